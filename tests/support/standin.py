@@ -22,6 +22,7 @@ def load_unless_there_is_a_driver():
         if LIBRARY.exists():
             _loaded = ctypes.CDLL(str(LIBRARY))
             _loaded.standin_count.restype = ctypes.c_uint64
+            _loaded.standin_end_recording.restype = ctypes.c_char_p
 
 
 def _library():
@@ -46,6 +47,17 @@ def tracing():
         yield
     finally:
         _library().standin_set_tracing(False)
+
+
+@contextmanager
+def recording():
+    """Gives a list that holds, after the block, a dict with the work of each launch."""
+    launches = []
+    _library().standin_start_recording()
+    try:
+        yield launches
+    finally:
+        launches += json.loads(_library().standin_end_recording())
 
 
 def environment(**script):

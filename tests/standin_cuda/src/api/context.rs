@@ -69,6 +69,7 @@ pub extern "C" fn cuCtxPopCurrent_v2(context: Out<Handle>) -> Code {
 pub extern "C" fn cuCtxSynchronize() -> Code {
     in_context("cuCtxSynchronize", |driver, _| {
         driver.counts.synchronisations += 1;
+        driver.counts.context_synchronisations += 1;
         driver.timeline.wait(&driver.timeline.end_of_all()).map(drop)
     })
 }

@@ -196,6 +196,7 @@ unsafe fn download(
     size: usize,
 ) -> Result<()> {
     check_not_null(to)?;
+    driver.counts.bytes_to_host += size as u64;
     let (storage, range) = driver.memory.locate(device, from, size)?;
     if let Some(offset) = storage.unwritten(range.clone()).next() {
         return Err(uninitialised(offset, storage.bytes.len()));

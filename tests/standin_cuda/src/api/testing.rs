@@ -1,6 +1,7 @@
 //! Exports that no real driver has.
 
-use std::ffi::{CStr, c_char};
+use std::cell::RefCell;
+use std::ffi::{CStr, CString, c_char};
 
 use super::entry::{report, with_driver};
 use crate::error::Status;
@@ -17,6 +18,8 @@ pub unsafe extern "C" fn standin_count(name: *const c_char) -> u64 {
         Ok(match &*name {
             "launches" => driver.counts.launches,
             "synchronisations" => driver.counts.synchronisations,
+            "context_synchronisations" => driver.counts.context_synchronisations,
+            "bytes_to_host" => driver.counts.bytes_to_host,
             "allocations" => driver.counts.allocations,
             "module_loads" => driver.counts.module_loads,
             "global_atomics" => driver.counts.global_atomics,
@@ -59,4 +62,24 @@ pub extern "C" fn standin_set_tracing(is_tracing: bool) {
         Ok(())
     });
     report("standin_set_tracing", outcome);
+}
+
+/// Starts to note the work of each launch.
+#[unsafe(no_mangle)]
+pub extern "C" fn standin_start_recording() {
+    let outcome = with_driver(|driver| {
+        driver.counts.recorded = Some(Vec::new());
+        Ok(())
+    });
+    report("standin_start_recording", outcome);
+}
+
+/// The launches since the recording started, as JSON that lasts until this thread's next call.
+#[unsafe(no_mangle)]
+pub extern "C" fn standin_end_recording() -> *const c_char {
+    thread_local!(static TEXT: RefCell<CString> = RefCell::default());
+    let recorded = with_driver(|driver| Ok(driver.counts.recorded.take())).ok().flatten();
+    let json = serde_json::Value::from(recorded.unwrap_or_default()).to_string();
+    TEXT.set(CString::new(json).expect("JSON holds no zero"));
+    TEXT.with_borrow(|text| text.as_ptr())
 }

@@ -69,6 +69,7 @@ pub fn run_turn(
     };
     *position = at as u32;
     memory.common.counts.steps += executed;
+    memory.steps.recent += executed;
     outcome
 }
 

@@ -5,6 +5,7 @@ use super::global::{self, GlobalMemory};
 use super::layout::{Layout, Segment};
 use super::storage::Storage;
 use super::traffic::Access;
+use super::work::{ThreadSteps, Work};
 use crate::error::{Error, Result, Status};
 use crate::ptx::Space;
 
@@ -20,6 +21,7 @@ pub struct Common<'a> {
     pub device: usize,
     pub global: &'a mut GlobalMemory,
     pub counts: &'a mut Counts,
+    pub work: Work,
     pub parameters: Segment,
     pub constants: Segment,
     pub shared_layout: Layout,
@@ -31,6 +33,7 @@ pub struct Memory<'a, 'launch> {
     pub shared: &'a mut Storage,
     pub local: &'a mut [u8],
     pub log: &'a mut Vec<Access>,
+    pub steps: &'a mut ThreadSteps,
     /// The step that is running.
     pub step: u32,
 }
@@ -83,7 +86,12 @@ impl Memory<'_, '_> {
         let reads = intent != Intent::Write;
         let (layout, bytes) = match (space, intent) {
             (Space::Global, _) => {
-                common.counts.global_atomics += u64::from(intent == Intent::Atomic);
+                if intent == Intent::Atomic {
+                    common.counts.global_atomics += 1;
+                    if common.counts.recorded.is_some() {
+                        *common.work.atomics.entry(address).or_default() += 1;
+                    }
+                }
                 let (storage, range) = common.global.locate(common.device, address, length)?;
                 let size = storage.bytes.len();
                 return storage

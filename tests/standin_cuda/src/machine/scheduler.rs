@@ -9,6 +9,7 @@ use super::memory::{Common, Memory};
 use super::random::Random;
 use super::storage::Storage;
 use super::traffic::{self, Access};
+use super::work::{ThreadSteps, Work};
 use crate::error::{Error, Result, Status};
 
 pub const MAX_THREADS: u64 = 1024;
@@ -37,6 +38,7 @@ struct Resident {
     local: Vec<u8>,
     shared: Storage,
     logs: Vec<Vec<Access>>,
+    steps: Vec<ThreadSteps>,
     /// How many threads wait at the barrier, and the first of them.
     waiting: usize,
     first_waiting: usize,
@@ -62,6 +64,11 @@ impl Launch<'_> {
             device: self.device,
             global,
             counts,
+            work: Work {
+                kernel: kernel.name.clone(),
+                groups: volume(self.grid),
+                ..Work::default()
+            },
             parameters: Segment { layout: kernel.parameters.clone(), bytes: parameters },
             constants: kernel.constants.clone(),
             shared_layout,
@@ -90,7 +97,8 @@ impl Launch<'_> {
             let resident = &mut residents[place];
             let local = &mut resident.local[thread * local_size..][..local_size];
             let (shared, log) = (&mut resident.shared, &mut resident.logs[thread]);
-            let mut memory = Memory { common: &mut common, shared, local, log, step: 0 };
+            let steps = &mut resident.steps[thread];
+            let mut memory = Memory { common: &mut common, shared, local, log, steps, step: 0 };
             let registers = &mut resident.registers[thread * slots..][..slots];
             let pause = run_turn(
                 &kernel.steps,
@@ -99,22 +107,28 @@ impl Launch<'_> {
                 &mut memory,
                 random.turn_length(),
             );
-            let is_released = match pause {
+            let is_last = match pause {
                 Ok(Pause::TurnOver) => continue,
                 Ok(Pause::Barrier { vote, count }) => self.arrive(resident, thread, vote, count)?,
-                Ok(Pause::Exit) => {
-                    self.exit(resident)?
-                        && blocks.next().map(|index| self.start(resident, index)).is_some()
-                }
+                Ok(Pause::Exit) => self.exit(resident)?,
                 Err(error) => return Err(self.finding(resident, thread, error)),
             };
             runnable.swap_remove(choice);
-            if common.counts.is_tracing && (is_released || resident.exited == threads) {
+            if !is_last {
+                continue;
+            }
+            common.work.charge(&mut resident.steps);
+            if common.counts.is_tracing {
                 traffic::count(&mut resident.logs, common.counts);
             }
-            if is_released {
-                runnable.extend(all_of(place));
+            if resident.exited == threads {
+                let Some(index) = blocks.next() else { continue };
+                self.start(resident, index);
             }
+            runnable.extend(all_of(place));
+        }
+        if let Some(recorded) = &mut common.counts.recorded {
+            recorded.push(common.work.as_json());
         }
         Ok(())
     }
@@ -167,6 +181,7 @@ impl Launch<'_> {
             local: vec![0xcd; threads * self.kernel.local.size()],
             shared: Storage::new(shared_size).ok_or(Status::OUT_OF_MEMORY)?,
             logs: vec![Vec::new(); threads],
+            steps: vec![ThreadSteps::default(); threads],
             waiting: 0,
             first_waiting: 0,
             votes: 0,
@@ -180,6 +195,7 @@ impl Launch<'_> {
         resident.index = index;
         resident.exited = 0;
         resident.positions.fill(0);
+        resident.steps.fill(ThreadSteps::default());
         resident.shared.forget_writes();
         let block = coordinates(index, self.grid);
         for registers in resident.registers.chunks_exact_mut(self.kernel.registers.len()) {
