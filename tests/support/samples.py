@@ -1,6 +1,7 @@
 """The small images that rows of the table share."""
 
 import numpy as np
+from scipy import ndimage
 
 import gpuimg
 from support.images import noise
@@ -9,6 +10,11 @@ STACK, OTHER = noise((5, 9, 21), "float32"), noise((5, 9, 21), "float32", seed=1
 PLANE = noise((13, 19), "float32", seed=2)
 # Few values, so there are ties, zeros and plateaus.
 FEW, FEW_OTHER = ((noise((5, 9, 21), "uint8", seed) % 4).astype("f4") for seed in (3, 4))
+SMOOTH = ndimage.gaussian_filter(noise((50, 60), "float32"), 2.5)
+BLOBS = SMOOTH > 22
+# A slanted line of seeds has the same order by rows as by columns.
+SEEDS = np.zeros((50, 60), "u1")
+SEEDS[[2, 11, 24, 33, 47], [5, 17, 22, 48, 55]] = 1
 
 
 def cells(shape, count, reach, seed=0):

@@ -1,20 +1,15 @@
 import numpy as np
 from scipy import ndimage
 from support.images import noise
-from support.rows import elsewhere, row, skimage
-from support.samples import CELLS, CELLS_3D, FEW, pushed, values_in
+from support.rows import elsewhere, row
+from support.samples import BLOBS, CELLS, CELLS_3D, FEW, SEEDS, SMOOTH, pushed, values_in
 
 import gpuimg
 
 MASK = noise((5, 9, 21), "uint8") < 70
 INTENSITY, OTHER = np.abs(noise(CELLS.shape, "float32")), CELLS[::-1, ::-1].copy()
 VECTOR = np.arange(CELLS.max() + 1, dtype="f4")[None] * 7 % 5
-SMOOTH = ndimage.gaussian_filter(noise((50, 60), "float32"), 2.5)
-BLOBS = SMOOTH > 22
 SPOTS = (noise((15, 20), "uint8") < 12).astype("u1")
-# A slanted line of seeds has the same order by rows as by columns.
-SEEDS = np.zeros((50, 60), "u1")
-SEEDS[[2, 11, 24, 33, 47], [5, 17, 22, 48, 55]] = 1
 POINTS = np.float32([[0, 3.7, 1, 6], [0, 1, 4.2, 4]])
 CLOSE = {"tolerance": 1e-5}
 SHAPE_ONLY = {"then": lambda made: made.shape}
@@ -36,10 +31,6 @@ def outline_and_count(labels):
 
 def kept(ids):
     return np.where(np.isin(CELLS, ids), np.searchsorted(ids, CELLS) + 1, 0).astype("u4")
-
-
-def rebuilt(seed, method):
-    return lambda: skimage("morphology").reconstruction(seed, SMOOTH, method).astype("f4")
 
 
 IDS, AREAS = np.arange(1, CELLS.max() + 1), np.bincount(CELLS.ravel())[1:]
@@ -213,38 +204,7 @@ ROWS = [
     ),
     row("artificial_tissue_2d", 50, 40, 10, 8, 0, 0),
     row("artificial_objects_2d", then=lambda image: (image.shape, float(image.max()))),
-    row(
-        "distance_transform",
-        BLOBS,
-        expected=lambda: ndimage.distance_transform_edt(BLOBS).astype("f4"),
-    ),
-    row(
-        "expand_labels",
-        SEEDS * 9,
-        distance=4.5,
-        expected=lambda: (ndimage.distance_transform_edt(SEEDS == 0) <= 4.5) * np.uint32(9),
-    ),
-    row("fill_holes", ~BLOBS, expected=lambda: ndimage.binary_fill_holes(~BLOBS).astype("u1")),
-    row("reconstruction", SMOOTH - 9, SMOOTH, expected=rebuilt(SMOOTH - 9, "dilation")),
-    row(
-        "reconstruction",
-        SMOOTH + 9,
-        SMOOTH,
-        method="erosion",
-        expected=rebuilt(SMOOTH + 9, "erosion"),
-    ),
-    row(
-        "h_maxima",
-        SMOOTH.round(),
-        h=5,
-        expected=lambda: skimage("morphology").h_maxima(SMOOTH.round().astype(int), 5),
-    ),
-    row(
-        "find_peaks",
-        SMOOTH,
-        expected=lambda: skimage("feature").peak_local_max(SMOOTH, exclude_border=False),
-    ),
-    *elsewhere("operations/test_segmentation.py", "watershed", "skeletonize", "segment_nuclei"),
+    *elsewhere("operations/test_segmentation.py", "segment_nuclei"),
     *elsewhere("operations/test_measuring.py", "measure", "neighbor_graph", "regionprops"),
 ]
 
@@ -256,15 +216,4 @@ def exercise(dtype):
         yield gpuimg.connected_components_labeling_diamond(mask)
     labels = CELLS_3D[:3, :9, :11]
     yield gpuimg.statistics_of_labelled_pixels(noise(labels.shape, dtype), labels)
-    yield (
-        gpuimg.erode_labels(labels),
-        gpuimg.distance_transform(labels),
-        gpuimg.expand_labels(labels),
-    )
-    seeds = np.pad([[3, 0, 0, 0, 0, 5]], [(1, 2), (29, 1)])
-    yield (
-        gpuimg.dilate_labels(seeds, radius=3),
-        gpuimg.h_maxima(seeds, h=1),
-        gpuimg.skeletonize(np.ones((3, 3))),
-    )
-    yield gpuimg.watershed(noise(seeds.shape, dtype), seeds, mask=np.indices(seeds.shape)[1] > 27)
+    yield gpuimg.erode_labels(labels)
