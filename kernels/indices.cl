@@ -1,4 +1,4 @@
-// Finding, counting and writing pixels by index. Bits is the unsigned integer of a pixel's size.
+// Finding and writing pixels by index. Bits is the unsigned integer of a pixel's size.
 
 // Each thread takes CHUNK pixels. It leaves their count in `places`, or, once those are summed to
 // where each chunk starts, writes their indices.
@@ -15,11 +15,10 @@ KERNEL find_nonzero(GLOBAL const uchar *RESTRICT mask, ulong pixels, GLOBAL uint
     if (!writes) places[THREAD] = place;
 }
 
-// Counts each index in `words`, or leaves there the number from 1 of the last entry that has it.
-KERNEL note_indices(GLOBAL const uint *RESTRICT indices, ulong count, GLOBAL uint *words, ulong length, uint counts) {
+// Leaves at each index in `words` the number from 1 of the last entry that has it.
+KERNEL note_indices(GLOBAL const uint *RESTRICT indices, ulong count, GLOBAL uint *words, ulong length) {
     if (THREAD >= count || indices[THREAD] >= length) return;
-    if (counts) atomic_add(words + indices[THREAD], 1u);
-    else atomic_max(words + indices[THREAD], (uint)THREAD + 1);
+    atomic_max(words + indices[THREAD], (uint)THREAD + 1);
 }
 
 KERNEL scatter_last(GLOBAL const uint *RESTRICT indices, ulong count, GLOBAL const uint *RESTRICT last, ulong length,

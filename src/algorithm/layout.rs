@@ -87,14 +87,6 @@ pub fn scatter(
     }
 }
 
-pub fn tally(backend: &dyn Backend, indices: &Image, length: usize) -> Result<Image> {
-    check_indices(indices, DType::U32)?;
-    match indices.shape.pixels().min(Shape::from_lengths(&[length])?.pixels()) {
-        0 => backend.zeros(DType::U32, Shape::line(length)),
-        _ => backend.tally(indices, length),
-    }
-}
-
 fn check_indices(image: &Image, dtype: DType) -> Result<()> {
     match (image.dtype == dtype, u32::try_from(image.shape.pixels())) {
         (true, Ok(_)) => Ok(()),

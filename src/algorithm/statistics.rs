@@ -2,7 +2,7 @@
 
 use crate::dtype::DType;
 use crate::error::{Error, Result};
-use crate::image::{Extremes, Image};
+use crate::image::{Extremes, Image, Shape};
 use crate::primitive::Backend;
 use crate::primitive::histogram::MOST_BINS;
 use crate::primitive::reduce::Sum;
@@ -44,4 +44,14 @@ pub fn histogram(
         return Ok(vec![0; bins]);
     }
     backend.histogram(image, bins, limits)
+}
+
+pub fn tally(backend: &dyn Backend, indices: &Image, length: usize) -> Result<Image> {
+    if indices.dtype != DType::U32 || u32::try_from(indices.shape.pixels()).is_err() {
+        return Err(Error::Argument("indices must be uint32, and under 2³² in number".into()));
+    }
+    match indices.shape.pixels().min(Shape::from_lengths(&[length])?.pixels()) {
+        0 => backend.zeros(DType::U32, Shape::line(length)),
+        _ => backend.tally(indices, length),
+    }
 }

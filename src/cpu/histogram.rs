@@ -1,6 +1,6 @@
 //! Histograms: private counts per thread, merged.
 
-use super::memory::pixels;
+use super::memory::{HostMemory, pixels};
 use super::{TASK_PIXELS, reduce, threads};
 use crate::dtype::{DType, Pixel};
 use crate::image::{Extremes, Image};
@@ -26,6 +26,17 @@ impl Histogram for Cpu {
         // SAFETY: no other thread has the output.
         with_pixel!(image.dtype, T => unsafe { output.write(0, &[level as T]) });
         Ok(output.finish())
+    }
+
+    fn tally(&self, indices: &Image, length: usize) -> Result<Image> {
+        let mut memory = HostMemory::zeroed(4 * length)?;
+        let counts = memory.as_mut_slice::<u32>();
+        for &index in pixels::<u32>(indices) {
+            if let Some(count) = counts.get_mut(index as usize) {
+                *count += 1;
+            }
+        }
+        Ok(Image::new(DType::U32, Shape::line(length), memory))
     }
 }
 

@@ -60,17 +60,6 @@ impl Layout for Cpu {
         });
         Ok(())
     }
-
-    fn tally(&self, indices: &Image, length: usize) -> Result<Image> {
-        let mut memory = HostMemory::zeroed(4 * length)?;
-        let counts = memory.as_mut_slice::<u32>();
-        for &index in pixels::<u32>(indices) {
-            if let Some(count) = counts.get_mut(index as usize) {
-                *count += 1;
-            }
-        }
-        Ok(Image::new(DType::U32, Shape::line(length), memory))
-    }
 }
 
 struct Target(*mut u8);

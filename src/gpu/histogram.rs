@@ -4,6 +4,7 @@ use super::buffer::Buffer;
 use super::runtime::{Argument, GROUP_SIZE};
 use super::source::{Source, groups_for_reading, kernel_file};
 use super::{Gpu, reduce};
+use crate::dtype::DType;
 use crate::error::Result;
 use crate::image::{Extremes, Image, Shape};
 use crate::primitive::histogram::Binning;
@@ -29,6 +30,14 @@ impl Histogram for Gpu {
         let arguments = [(&counts).into(), (&range).into(), (&level).into()];
         self.launch(&source(image), "choose_otsu_level", 1, &arguments)?;
         Ok(level)
+    }
+
+    fn tally(&self, indices: &Image, length: usize) -> Result<Image> {
+        let (counts, pixels) = (self.memory.zeroed(4 * length)?, indices.shape.pixels());
+        let arguments =
+            [indices.into(), Argument::long(pixels), (&counts).into(), Argument::long(length)];
+        self.launch(&kernel_file!("tally.cl"), "tally", pixels.div_ceil(GROUP_SIZE), &arguments)?;
+        Ok(Image::new(DType::U32, Shape::line(length), counts))
     }
 }
 

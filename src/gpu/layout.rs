@@ -68,7 +68,7 @@ impl Layout for Gpu {
 
     fn scatter(&self, values: &Image, indices: &Image, target: &Image) -> Result<()> {
         let (count, length) = (indices.shape.pixels(), target.shape.pixels());
-        let last = self.note_indices(indices, length, false)?;
+        let last = self.note_indices(indices, length)?;
         let arguments = [
             indices.into(),
             Argument::long(count),
@@ -84,22 +84,13 @@ impl Layout for Gpu {
             &arguments,
         )
     }
-
-    fn tally(&self, indices: &Image, length: usize) -> Result<Image> {
-        Ok(Image::new(DType::U32, Shape::line(length), self.note_indices(indices, length, true)?))
-    }
 }
 
 impl Gpu {
-    fn note_indices(&self, indices: &Image, length: usize, counts: bool) -> Result<Buffer> {
+    fn note_indices(&self, indices: &Image, length: usize) -> Result<Buffer> {
         let (words, count) = (self.memory.zeroed(4 * length)?, indices.shape.pixels());
-        let arguments = [
-            indices.into(),
-            Argument::long(count),
-            (&words).into(),
-            Argument::long(length),
-            Argument::flag(counts),
-        ];
+        let arguments =
+            [indices.into(), Argument::long(count), (&words).into(), Argument::long(length)];
         self.launch(
             &indices_source(DType::U32),
             "note_indices",

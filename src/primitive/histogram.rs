@@ -10,6 +10,9 @@ pub trait Histogram {
 
     /// The level of [`super::otsu::level`] as one pixel of the image's type, left on the device.
     fn otsu_level(&self, image: &Image) -> Result<Image>;
+
+    /// How often each index below `length` occurs in a uint32 image, as uint32.
+    fn tally(&self, indices: &Image, length: usize) -> Result<Image>;
 }
 
 /// Bins are counted in float32, which is exact up to here.

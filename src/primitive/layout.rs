@@ -17,9 +17,6 @@ pub trait Layout {
 
     /// Writes each value at its index. Of several values for one pixel, the last one stays.
     fn scatter(&self, values: &Image, indices: &Image, target: &Image) -> Result<()>;
-
-    /// How often each index below `length` occurs, as uint32.
-    fn tally(&self, indices: &Image, length: usize) -> Result<Image>;
 }
 
 /// A loop over one axis. Strides count pixels.

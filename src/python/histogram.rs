@@ -33,4 +33,9 @@ pub mod histogram {
             .measure(py, |backend, image| statistics::histogram(backend, image, bins, limits))?;
         Ok(numpy::PyArray1::from_vec(py, counts))
     }
+
+    #[pyfunction]
+    fn tally(py: Python, indices: &PyImage, length: usize) -> PyResult<PyImage> {
+        indices.derive(py, |backend, indices| statistics::tally(backend, indices, length))
+    }
 }

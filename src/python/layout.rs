@@ -40,9 +40,4 @@ pub mod layout {
         let (values, indices) = (target.beside(values)?, target.beside(indices)?);
         target.change(py, |backend, target| layout::scatter(backend, values, indices, target))
     }
-
-    #[pyfunction]
-    fn tally(py: Python, indices: &PyImage, length: usize) -> PyResult<PyImage> {
-        indices.derive(py, |backend, indices| layout::tally(backend, indices, length))
-    }
 }

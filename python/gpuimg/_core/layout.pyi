@@ -3,7 +3,7 @@ from typing import TypeAlias
 
 from gpuimg._core import Image
 
-__all__ = ["nonzero", "read", "scatter", "tally", "write"]
+__all__ = ["nonzero", "read", "scatter", "write"]
 
 _Region: TypeAlias = tuple[int, Sequence[int]]
 
@@ -13,4 +13,3 @@ def write(
 ) -> None: ...
 def nonzero(mask: Image) -> tuple[Image, int]: ...
 def scatter(values: Image, indices: Image, target: Image) -> None: ...
-def tally(indices: Image, length: int) -> Image: ...

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from gpuimg._array import Array
-from gpuimg._core import layout
+from gpuimg._core import histogram
 from gpuimg._formula.compute import compute
 from gpuimg._methods.shapes import table
 from gpuimg._operations._objects import Column, Objects
@@ -53,7 +53,9 @@ class Ranks:
                 found=table(found, "uint32", device),
                 **digits,
             )
-            counts = layout.tally(places._image, count << width).to_numpy((count, 2**width), False)
+            counts = histogram.tally(places._image, count << width).to_numpy(
+                (count, 2**width), False
+            )
             before = np.cumsum(counts, axis=1) <= rank[:, None]
             rank = rank - (counts * before).sum(axis=1)
             found |= before.sum(axis=1).astype(np.uint32) << np.uint32(shift)

@@ -234,7 +234,7 @@ def _equalising_curves(
         f"where(a == a, {_place(list(starts))}, 4294967295)", "uint32", a=image, bin=bins, **starts
     )
     shape = math.prod(tiles), _BINS
-    counts = Array(_core.layout.tally(places._image, math.prod(shape)), shape, plain_axes(2))
+    counts = Array(_core.histogram.tally(places._image, math.prod(shape)), shape, plain_axes(2))
     pixels = counts.sum(axis=1, keepdims=True)
     kept = compute(
         "minimum(a / maximum(n, 1), maximum(limit, 1 / n))", None, a=counts, n=pixels, limit=limit
