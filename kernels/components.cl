@@ -1,4 +1,4 @@
-// Connected components in five launches, whatever the picture.
+// Connected components in five launches, whatever the picture: these four, and scan.cl before the last.
 //
 // The foreground is packed into 32-bit words, each row starting a new one, and a thread takes a
 // word. A segment is a run of foreground within a word, and a node of a union-find. Nodes are
@@ -173,21 +173,6 @@ KERNEL count_roots(GLOBAL const uint *RESTRICT bitmap, GLOBAL uint *parents, GLO
     const uint so_far = group_running_sum(sums, popcount(roots));
     if (word < words) censuses[word] = (so_far - popcount(roots)) << MOST_SEGMENTS | roots;
     if (thread_id() == GROUP_SIZE - 1) group_roots[group_id()] = so_far;
-}
-
-// One group. Replaces each count by the sum of those before it.
-KERNEL sum_earlier_roots(GLOBAL uint *group_roots, uint groups) {
-    LOCAL_ARRAY ulong sums[GROUP_SIZE];
-    const uint share = (groups + GROUP_SIZE - 1) / GROUP_SIZE;
-    const uint first = thread_id() * share, end = min(first + share, groups);
-    uint own = 0;
-    for (uint group = first; group < end; group++) own += group_roots[group];
-    uint earlier = group_running_sum(sums, own) - own;
-    for (uint group = first; group < end; group++) {
-        const uint count = group_roots[group];
-        group_roots[group] = earlier;
-        earlier += count;
-    }
 }
 
 #define QUAD 4

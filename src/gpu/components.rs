@@ -26,10 +26,12 @@ impl Components for Gpu {
             )));
         }
         let table = |entries: usize| self.memory.allocate(4 * entries);
-        let tables = [table(words)?, table(words * most_segments)?, table(words)?, table(groups)?];
+        let tables = [table(words)?, table(words * most_segments)?, table(words)?];
+        let root_counts = table(groups)?;
         let output = self.new_image(DType::U32, shape)?;
 
-        let [bitmap, parents, censuses, group_roots] = tables.each_ref().map(Argument::from);
+        let [bitmap, parents, censuses] = tables.each_ref().map(Argument::from);
+        let group_roots = Argument::from(&root_counts);
         let [words, words_per_row, width, height, segment_bits] =
             [words, words_per_row, shape.width, shape.height, most_segments.ilog2() as usize]
                 .map(Argument::int);
@@ -56,7 +58,7 @@ impl Components for Gpu {
             groups,
             &[bitmap, parents, censuses, group_roots, words, segment_bits],
         )?;
-        launch("sum_earlier_roots", 1, &[group_roots, Argument::int(groups)])?;
+        self.sum_earlier_counts(&root_counts, groups)?;
         let arguments = [
             bitmap,
             parents,

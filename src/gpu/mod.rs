@@ -20,6 +20,7 @@ mod regions;
 mod resample;
 mod runs;
 pub mod runtime;
+mod scan;
 mod separable;
 mod source;
 mod tables;

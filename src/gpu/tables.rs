@@ -43,17 +43,4 @@ impl Gpu {
         buffer.read(&mut table)?;
         Ok(table)
     }
-
-    /// Where each of the counts that `count` writes starts among them all, and their total.
-    pub(super) fn places_from_counts(
-        &self,
-        length: usize,
-        count: impl FnOnce(&Buffer) -> Result<()>,
-    ) -> Result<(Buffer, usize)> {
-        let mut places: Vec<u32> = self.fetched(length, count)?;
-        let total = places
-            .iter_mut()
-            .fold(0, |start, place| start + std::mem::replace(place, start as u32) as usize);
-        Ok((self.memory.holding(cast_slice(&places))?, total))
-    }
 }
