@@ -1,8 +1,8 @@
 //! A contiguous image in the memory of some device.
 
 use std::any::Any;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use crate::dtype::DType;
 use crate::error::{Error, Result};
@@ -73,6 +73,15 @@ pub struct Extremes {
     pub max: f64,
 }
 
+/// Float32 holds every whole number up to this size.
+pub const LARGEST_SMALL_INTEGER: usize = 1 << 24;
+
+impl Extremes {
+    pub fn are_small(self) -> bool {
+        self.max.max(-self.min) <= LARGEST_SMALL_INTEGER as f64
+    }
+}
+
 /// Who may change an image's pixels. It only ever moves down this list.
 #[derive(Clone, Copy)]
 enum Access {
@@ -86,6 +95,8 @@ enum Access {
 
 struct Memory<S: ?Sized> {
     access: AtomicU8,
+    /// Whether all pixels are small integers when they are read as this type.
+    is_small_as: OnceLock<(DType, bool)>,
     storage: S,
 }
 
@@ -101,7 +112,8 @@ pub struct Image {
 
 impl Image {
     pub fn new(dtype: DType, shape: Shape, storage: impl Any + Send + Sync) -> Self {
-        let memory = Arc::new(Memory { access: AtomicU8::new(Access::Constant as u8), storage });
+        let access = AtomicU8::new(Access::Constant as u8);
+        let memory = Arc::new(Memory { access, is_small_as: OnceLock::new(), storage });
         Self { dtype, shape, memory, extremes: None }
     }
 
@@ -150,6 +162,32 @@ impl Image {
 
     pub fn known_extremes(&self) -> Option<Extremes> {
         self.extremes.filter(|_| !self.is_writable())
+    }
+
+    /// Whether all pixels are integers within ±[`LARGEST_SMALL_INTEGER`], if that is known. The type
+    /// of many results depends on it, and to look would make the host wait for a GPU.
+    pub fn known_smallness(&self) -> Option<bool> {
+        match self.memory.is_small_as.get() {
+            _ if self.dtype.size() < 4 => Some(true),
+            Some(&(dtype, is_small)) if dtype == self.dtype && !self.is_writable() => {
+                Some(is_small)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn note_smallness(&self, is_small: bool) {
+        if self.dtype != DType::F32 {
+            self.memory.is_small_as.get_or_init(|| (self.dtype, is_small));
+        }
+    }
+
+    /// For an image in which every pixel is 0, or no farther from 0 than some pixel of `source`.
+    pub fn no_larger_than(self, source: &Self) -> Self {
+        if source.known_smallness() == Some(true) {
+            self.note_smallness(true);
+        }
+        self
     }
 
     /// Declares that the pixels may change from now on.

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from gpuimg._arguments import LARGEST_EXACT_FLOAT32, pixel_type
+from gpuimg._arguments import pixel_type
 from gpuimg._array import Array
 from gpuimg._errors import ArgumentError, ArgumentTypeError
 
@@ -25,10 +25,8 @@ Target: TypeAlias = Array | NDArray[Any]
 def holding_type(*images: Array) -> str:
     """Float32, or the type of a 32-bit integer image whose values that would round."""
     for image in images:
-        if image._image.dtype in ("uint32", "int32") and image.size:
-            low, high = image._image.extremes()
-            if max(-low, high) > LARGEST_EXACT_FLOAT32:
-                return _integer_type_for(images, image._image.dtype)
+        if image._image.dtype in ("uint32", "int32") and not image._image.is_small():
+            return _integer_type_for(images, image._image.dtype)
     return "float32"
 
 

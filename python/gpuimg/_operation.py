@@ -209,6 +209,8 @@ def _independent(made: Array, arguments: dict[str, Any], inputs: list[str]) -> A
 
 
 def ids_as(labels: Array, dtype: str) -> Array:
+    if dtype == "float32" and labels._image.is_small():
+        return labels._like(labels._image.cast(dtype))
     largest = int(labels._image.extremes()[1]) if labels.size else 0
     room = {"bool": 1, "float32": LARGEST_EXACT_FLOAT32}.get(dtype) or np.iinfo(dtype).max
     if largest > room:

@@ -2,7 +2,7 @@
 
 use crate::dtype::DType;
 use crate::error::Result;
-use crate::image::Image;
+use crate::image::{Image, LARGEST_SMALL_INTEGER};
 use crate::primitive::Backend;
 use crate::primitive::components::Connectivity;
 
@@ -20,5 +20,9 @@ pub fn components(
     squeezed.shape = image.shape.squeezed();
     let mut labels = backend.components(&squeezed, connectivity)?;
     labels.shape = image.shape;
+    // Objects are numbered from 1, and each has a pixel.
+    if image.shape.pixels() <= LARGEST_SMALL_INTEGER {
+        labels.note_smallness(true);
+    }
     Ok(labels)
 }

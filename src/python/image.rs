@@ -11,8 +11,8 @@ use super::device::PyDevice;
 use super::host_array;
 use crate::activity::DEVICE_NANOS;
 use crate::algorithm::{convert, statistics};
-use crate::cpu::gather;
 use crate::cpu::memory::HostMemory;
+use crate::cpu::{Cpu, gather};
 use crate::device::Api;
 use crate::dtype::DType;
 use crate::error::Result;
@@ -41,6 +41,10 @@ fn work_on<T: Send>(
         }
         DEVICE_NANOS.time(|| job(&*backend).and_then(|made| backend.synchronize().map(|()| made)))
     })
+}
+
+fn is_small(backend: &dyn Backend, image: &Image) -> Result<bool> {
+    Ok(image.shape.pixels() == 0 || statistics::extremes(backend, image)?.are_small())
 }
 
 #[pyclass(frozen, name = "Image", module = "gpuimg._core")]
@@ -104,6 +108,17 @@ impl PyImage {
         Ok(&other.image)
     }
 
+    fn uploaded(py: Python, device: PyDevice, host: &Image) -> PyResult<Self> {
+        Self::produce(py, device, |backend| {
+            let image = backend.upload(host)?;
+            if device.0.description.api != Api::Cpu && matches!(host.dtype, DType::U32 | DType::I32)
+            {
+                image.note_smallness(is_small(&Cpu, host)?);
+            }
+            Ok(image)
+        })
+    }
+
     fn is_on_cpu(&self) -> bool {
         self.device.0.description.api == Api::Cpu
     }
@@ -124,13 +139,15 @@ impl PyImage {
         {
             return Ok(Self { device, image: host });
         }
-        Self::produce(array.py(), device, |backend| backend.upload(&host))
+        Self::uploaded(array.py(), device, &host)
     }
 
     #[staticmethod]
     fn zeros(py: Python, device: PyDevice, shape: Vec<usize>, dtype: &str) -> PyResult<Self> {
         Self::produce(py, device, |backend| {
-            backend.zeros(DType::from_name(dtype)?, Shape::from_lengths(&shape)?)
+            let zeros = backend.zeros(DType::from_name(dtype)?, Shape::from_lengths(&shape)?)?;
+            zeros.note_smallness(true);
+            Ok(zeros)
         })
     }
 
@@ -190,7 +207,7 @@ impl PyImage {
     /// A copy on any device.
     fn copy_to(&self, py: Python, device: PyDevice) -> PyResult<Self> {
         if device == self.device {
-            return self.derive(py, |backend, image| convert::cast(backend, image, image.dtype));
+            return self.cast(py, self.image.dtype.name());
         }
         let host = match self.is_on_cpu() {
             true => self.image.clone(),
@@ -198,12 +215,14 @@ impl PyImage {
         };
         match device.0.description.api {
             Api::Cpu => Ok(Self { device, image: host }),
-            _ => Self::produce(py, device, |backend| backend.upload(&host)),
+            _ => Self::uploaded(py, device, &host),
         }
     }
 
     fn cast(&self, py: Python, dtype: &str) -> PyResult<Self> {
-        self.derive(py, |backend, image| convert::cast(backend, image, DType::from_name(dtype)?))
+        self.derive(py, |backend, image| {
+            Ok(convert::cast(backend, image, DType::from_name(dtype)?)?.no_larger_than(image))
+        })
     }
 
     fn frame(&self, py: Python, index: usize, shape: Vec<usize>) -> PyResult<Self> {
@@ -234,6 +253,17 @@ impl PyImage {
 
     fn extremes(&self, py: Python) -> PyResult<(f64, f64)> {
         self.measure(py, statistics::extremes).map(|Extremes { min, max }| (min, max))
+    }
+
+    /// Of an integer image: whether float32 holds all pixels, as none lies beyond ±2²⁴.
+    fn is_small(&self, py: Python) -> PyResult<bool> {
+        // On the CPU, a NumPy argument may change under its image, and a look costs no wait.
+        match self.image.known_smallness().filter(|_| !self.is_on_cpu()) {
+            Some(is_small) => Ok(is_small),
+            None => {
+                self.measure(py, is_small).inspect(|&is_small| self.image.note_smallness(is_small))
+            }
+        }
     }
 
     fn sum(&self, py: Python) -> PyResult<Py<PyAny>> {
