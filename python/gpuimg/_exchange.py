@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 from types import SimpleNamespace
 from typing import Any
@@ -53,18 +54,39 @@ def dlpack(image: Array, stream: int | None, version: Any, device: Any, copy: bo
 
 
 def cuda_array_interface(image: Array) -> dict[str, Any]:
-    """Our work is finished first, because PyTorch ignores the entry ``stream``."""
     if image.device.backend != "cuda":
         raise AttributeError(f"an array on {image.device.selector} has no __cuda_array_interface__")
-    address = exchange.address(image._image) if image.size else 0
+    # PyTorch ignores the entry "stream", so its current stream is made to follow ours here.
+    pytorchs = _pytorch_stream(image.device)
+    address = exchange.address(image._image, pytorchs) if image.size else 0
     return {
         "version": 3,
         "shape": image.shape,
         "typestr": image.dtype.str,
         "data": (address, image._image.is_read_only),
         "strides": None,
-        "stream": None,
+        "stream": exchange.stream(image.device),
     }
+
+
+def _pytorch_stream(device: Device) -> int | None:
+    cuda = getattr(sys.modules.get("torch"), "cuda", None)
+    if cuda is None or not cuda.is_initialized():
+        return None
+    return int(cuda.current_stream(device._ordinal).cuda_stream) or _DEFAULT_STREAM
+
+
+def _current_stream(source: Any, device: Device) -> tuple[int | None, object]:
+    """Where the library of ``source`` will work on it next, which DLPack does not tell, and the
+    object that keeps that stream alive."""
+    libraries = {kind.__module__.partition(".")[0] for kind in type(source).__mro__}
+    if "torch" in libraries:
+        return _pytorch_stream(device), None
+    if "cupy" in libraries:
+        with source.device:
+            stream = sys.modules["cupy"].cuda.get_current_stream()
+        return int(stream.ptr) or _DEFAULT_STREAM, stream
+    return None, None
 
 
 def from_dlpack(
@@ -128,6 +150,7 @@ def borrowed(source: Any) -> Array:
         return _from_interface(source, device)
     if isinstance(source, np.ndarray):
         return _from_host(source)
+    stream, stream_owner = _current_stream(source, device) if device else (None, None)
     if hasattr(source, "__dlpack__"):
         options = {"stream": exchange.stream(device)} if device else {}
         try:
@@ -157,9 +180,10 @@ def borrowed(source: Any) -> Array:
         raise ArgumentError(
             f"only CPU and CUDA memory can be shared, not that of DLPack device {kind}"
         )
-    return _from_interface(
-        SimpleNamespace(__cuda_array_interface__=facts, lender=taken), _cuda_device(ordinal)
+    lender = SimpleNamespace(
+        __cuda_array_interface__=facts | {"stream": stream}, kept=(taken, stream_owner)
     )
+    return _from_interface(lender, _cuda_device(ordinal))
 
 
 def _from_host(pixels: Any) -> Array:

@@ -51,7 +51,7 @@ pub fn survey() -> std::result::Result<Survey, Problem> {
     let mut survey = Survey::default();
     for card in cards {
         match nvrtc_search::choose(&compilers, &card.name, card.capability, release) {
-            Ok(compiler) => survey.devices.push(device(driver, release, card, compiler)),
+            Ok(usable) => survey.devices.push(device(driver, release, card, usable)),
             Err(problem) if survey.problems.iter().any(|known| known.reason == problem.reason) => {}
             Err(problem) => survey.problems.push(problem.urgent()),
         }
@@ -127,7 +127,7 @@ fn describe(driver: Driver, ordinal: i32) -> Result<Card> {
     Ok(Card { ordinal, handle, name, memory: memory as u64, uuid, capability })
 }
 
-fn device(driver: Driver, release: Version, card: Card, compiler: Compiler) -> Device {
+fn device(driver: Driver, release: Version, card: Card, compilers: Vec<Compiler>) -> Device {
     let description = Description {
         name: card.name.clone(),
         api: Api::Cuda,
@@ -135,13 +135,13 @@ fn device(driver: Driver, release: Version, card: Card, compiler: Compiler) -> D
         memory: card.memory,
         uuid: Some(card.uuid),
         ordinal: Some(card.ordinal),
-        driver: format!("CUDA {release}, {compiler}"),
+        driver: format!("CUDA {release}, {}", compilers[0]),
         caveats: Vec::new(),
     };
     Device::new(
         description,
         Box::new(move || {
-            let runtime = Cuda::open(driver, card.handle, &card.name, compiler.clone())?;
+            let runtime = Cuda::open(driver, card.handle, &card.name, compilers.clone())?;
             Ok(Arc::new(Gpu::new(Box::new(runtime), card.memory, DiskCache::from_environment())))
         }),
     )

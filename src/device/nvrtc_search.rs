@@ -1,5 +1,6 @@
 //! Finding the NVRTC libraries on this machine, and the one that suits a GPU and its driver.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -7,6 +8,17 @@ use std::{env, fs};
 
 use super::{Problem, library_folders};
 use crate::gpu::runtime::nvrtc::{Compiler, Nvrtc, Target, Version};
+
+/// The architectures of Jetson and DRIVE boards. They share no machine code with any other.
+const TEGRA: [Version; 7] = [
+    Version(5, 3),
+    Version(6, 2),
+    Version(7, 2),
+    Version(8, 7),
+    Version(8, 8),
+    Version(10, 1),
+    Version(11, 0),
+];
 
 /// `GPUIMG_NVRTC_PATH`, a list of folders, replaces the search.
 pub fn find_all() -> Vec<Arc<Nvrtc>> {
@@ -49,18 +61,21 @@ fn libraries_in(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// A cubin is better than PTX, and then a newer compiler is better.
+/// Every way to compile for the GPU, best first: a cubin is better than PTX, then the nearer
+/// architecture, then the newer compiler.
 pub fn choose(
     found: &[Arc<Nvrtc>],
     name: &str,
     gpu: Version,
     driver: Version,
-) -> Result<Compiler, Problem> {
-    let usable = found.iter().filter_map(|nvrtc| {
-        let target = target(nvrtc.version, &nvrtc.architectures, gpu, driver)?;
-        Some(Compiler { nvrtc: nvrtc.clone(), target })
-    });
-    usable.max_by_key(|compiler| (compiler.target, compiler.nvrtc.version)).ok_or_else(|| {
+) -> Result<Vec<Compiler>, Problem> {
+    let mut usable = Vec::new();
+    for nvrtc in found {
+        let targets = targets(nvrtc.version, &nvrtc.architectures, gpu, driver);
+        usable.extend(targets.into_iter().map(|target| Compiler { nvrtc: nvrtc.clone(), target }));
+    }
+    usable.sort_by_key(|compiler| Reverse((compiler.target, compiler.nvrtc.version)));
+    Some(usable).filter(|usable| !usable.is_empty()).ok_or_else(|| {
         let versions: Vec<_> = found.iter().map(|nvrtc| nvrtc.version.to_string()).collect();
         let reason = match versions.join(", ") {
             _ if driver.0 < 11 => format!("the driver of {name} supports CUDA {driver}, too old for any NVRTC from 11.2 on"),
@@ -75,36 +90,56 @@ pub fn choose(
     })
 }
 
-/// A driver loads cubins from any compiler of its own major release or older, and PTX only from
-/// compilers no newer than itself. A cubin runs on later GPUs of the same major capability.
-fn target(
+/// Best first. A driver loads cubins from any compiler of its own major release or older, and PTX
+/// only from compilers no newer than itself. Outside Tegra, a cubin for `major.0` runs on every GPU
+/// of that major capability.
+fn targets(
     nvrtc: Version,
     architectures: &[Version],
     gpu: Version,
     driver: Version,
-) -> Option<Target> {
-    let nearest = *architectures.iter().filter(|&&architecture| architecture <= gpu).max()?;
-    if nearest.0 == gpu.0 {
-        (nvrtc.0 <= driver.0).then_some(Target::Cubin(nearest))
-    } else {
-        (nvrtc <= driver).then_some(Target::Ptx(nearest))
-    }
+) -> Vec<Target> {
+    let suits = |architecture: &Version| {
+        *architecture == gpu || (*architecture < gpu && !TEGRA.contains(architecture))
+    };
+    let known = || architectures.iter().copied().filter(suits);
+    let runs =
+        |cubin: &Version| *cubin == gpu || (*cubin == Version(gpu.0, 0) && !TEGRA.contains(&gpu));
+    let cubins = known().rev().filter(|cubin| runs(cubin) && nvrtc.0 <= driver.0);
+    let ptx = known().max().filter(|_| nvrtc <= driver);
+    cubins.map(Target::Cubin).chain(ptx.map(Target::Ptx)).collect()
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{Target::*, Version as V, target};
+    use super::{Target, Target::*, Version as V, targets};
+
+    fn compiler(version: V, known: &[i32]) -> impl Fn(V, V) -> Vec<Target> {
+        let known: Vec<_> = known.iter().map(|number| V(number / 10, number % 10)).collect();
+        move |gpu, driver| targets(version, &known, gpu, driver)
+    }
 
     #[test]
     fn targets_follow_the_rules_of_the_driver() {
-        let eleven =
-            |gpu, driver| target(V(11, 8), &[V(3, 7), V(7, 0), V(8, 0), V(9, 0)], gpu, driver);
-        assert_eq!(eleven(V(3, 7), V(11, 4)), Some(Cubin(V(3, 7))));
-        assert_eq!(eleven(V(8, 9), V(12, 4)), Some(Cubin(V(8, 0))));
-        assert_eq!(eleven(V(12, 0), V(13, 0)), Some(Ptx(V(9, 0))));
-        assert_eq!(eleven(V(12, 0), V(11, 4)), None);
-        assert_eq!(eleven(V(7, 0), V(10, 2)), None);
-        assert_eq!(eleven(V(3, 0), V(11, 4)), None);
-        assert_eq!(target(V(12, 9), &[V(5, 0), V(8, 0)], V(8, 0), V(11, 4)), None);
+        let eleven = compiler(V(11, 8), &[35, 37, 70, 80, 86, 90]);
+        assert_eq!(eleven(V(3, 7), V(11, 4)), [Cubin(V(3, 7))]);
+        assert_eq!(eleven(V(8, 6), V(12, 4)), [Cubin(V(8, 6)), Cubin(V(8, 0)), Ptx(V(8, 6))]);
+        assert_eq!(eleven(V(12, 0), V(13, 0)), [Ptx(V(9, 0))]);
+        assert_eq!(eleven(V(12, 0), V(11, 4)), []);
+        assert_eq!(eleven(V(7, 0), V(10, 2)), []);
+        assert_eq!(eleven(V(3, 0), V(11, 4)), []);
+        assert_eq!(compiler(V(12, 9), &[50, 80])(V(8, 0), V(11, 4)), []);
+    }
+
+    #[test]
+    fn only_a_tegra_gets_code_for_a_tegra() {
+        let eleven = compiler(V(11, 7), &[70, 72, 80, 86, 87]);
+        assert_eq!(eleven(V(8, 9), V(12, 4)), [Cubin(V(8, 0)), Ptx(V(8, 6))]);
+        assert_eq!(eleven(V(7, 5), V(11, 4)), [Cubin(V(7, 0))]);
+        assert_eq!(eleven(V(9, 0), V(12, 4)), [Ptx(V(8, 6))]);
+        assert_eq!(eleven(V(8, 7), V(12, 4)), [Cubin(V(8, 7)), Ptx(V(8, 7))]);
+        let twelve = compiler(V(12, 8), &[90, 100, 101, 120]);
+        assert_eq!(twelve(V(10, 3), V(13, 0)), [Cubin(V(10, 0)), Ptx(V(10, 0))]);
+        assert_eq!(twelve(V(11, 0), V(13, 0)), [Ptx(V(10, 0))]);
     }
 }

@@ -175,7 +175,8 @@ impl Found {
         Device::new(
             description,
             Box::new(move || {
-                let runtime = Box::new(OpenCl::open(target.clone())?);
+                let runtime =
+                    Box::new(OpenCl::open(target.clone(), DiskCache::from_environment())?);
                 Ok(Arc::new(Gpu::new(runtime, memory, DiskCache::from_environment())))
             }),
         )

@@ -1,22 +1,30 @@
 //! Device memory, from a bounded pool.
 //!
 //! All work on a device goes through one in-order queue, so a buffer may return to the pool while
-//! kernels that use it are still waiting: its next user queues behind them.
+//! kernels that use it are still waiting: its next user queues behind them. Memory that is
+//! shared with another library needs more care, since that has queues of its own.
 
 use std::ops::Range;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 
 use bytemuck::Pod;
 
 use super::runtime::{Address, Argument, Runtime, check_process};
 use crate::activity::{DOWNLOADED_BYTES, GPU_BYTES, TRANSFER_NANOS, UPLOADED_BYTES};
 use crate::error::{Error, Result};
+use crate::interrupt;
 use crate::pool::{Pool, size_class};
+use crate::primitive::exchange::{DEFAULT_STREAM, Lender, Stream};
+use crate::sync::lock;
 
 pub struct DeviceMemory {
     runtime: Arc<dyn Runtime>,
     pool: Pool<Allocation>,
+    /// Back from other libraries, whose kernels may still use them on streams that we cannot follow.
+    set_aside: Mutex<Vec<Allocation>>,
+    /// Of the bytes that no image needs, but that a queued kernel keeps from their owner.
+    pub most_in_limbo: usize,
 }
 
 struct Allocation {
@@ -35,8 +43,13 @@ impl Drop for Allocation {
 
 impl DeviceMemory {
     pub fn new(runtime: Box<dyn Runtime>, total_bytes: u64) -> Self {
-        // The rest is left to other libraries in the process, which cannot empty our pool.
-        Self { runtime: runtime.into(), pool: Pool::new(total_bytes as usize / 4) }
+        Self {
+            runtime: runtime.into(),
+            // The rest is left to other libraries in the process, which cannot empty our pool.
+            pool: Pool::new(total_bytes as usize / 4),
+            set_aside: Mutex::default(),
+            most_in_limbo: total_bytes as usize / 16,
+        }
     }
 
     /// Gives the runtime some work. OpenCL finds out only now that memory is short, so every call
@@ -45,7 +58,7 @@ impl DeviceMemory {
         check_process()?;
         work(&*self.runtime).or_else(|error| match error {
             Error::OutOfMemory(_) => {
-                self.pool.clear();
+                self.release();
                 work(&*self.runtime)
             }
             error => Err(error),
@@ -53,7 +66,36 @@ impl DeviceMemory {
     }
 
     pub fn release(&self) -> usize {
-        self.pool.clear()
+        if let Ok(streams) = self.runtime.streams() {
+            // A failure stays with the context, and the next call reports it.
+            let _ = interrupt::unwatched(|| streams.hold_at_most(0));
+        }
+        let set_aside = std::mem::take(&mut *lock(&self.set_aside));
+        self.once_idle(set_aside).iter().map(|freed| freed.size).sum::<usize>() + self.pool.clear()
+    }
+
+    /// Waits for the kernels of all libraries, if there is anything that they might use.
+    fn once_idle(&self, allocations: Vec<Allocation>) -> Vec<Allocation> {
+        if !allocations.is_empty() {
+            let _ = self.runtime.streams().and_then(|streams| streams.wait_for_all());
+        }
+        allocations
+    }
+
+    /// Pools an allocation that another library has used, so that its next user follows that use.
+    fn take_back(&self, allocation: Allocation, was_on_other_stream: bool) {
+        let follows_all = self.runtime.streams().is_ok_and(|streams| streams.follow_all());
+        // Our stream always follows the default one. Another may be gone by now, and cannot be asked.
+        if follows_all || !was_on_other_stream {
+            return self.pool.give(allocation.size, allocation);
+        }
+        let mut set_aside = lock(&self.set_aside);
+        set_aside.push(allocation);
+        if set_aside.iter().map(|allocation| allocation.size).sum::<usize>() > self.most_in_limbo {
+            for allocation in self.once_idle(std::mem::take(&mut set_aside)) {
+                self.pool.give(allocation.size, allocation);
+            }
+        }
     }
 
     pub fn allocate(self: &Arc<Self>, bytes: usize) -> Result<Buffer> {
@@ -72,20 +114,29 @@ impl DeviceMemory {
         };
         let address = allocation.address;
         GPU_BYTES.raise(bytes);
-        Ok(self.buffer(Owner::Pool(Some(allocation)), address, bytes))
+        Ok(self.buffer(Owner::Pool(allocation), address, bytes))
     }
 
     pub fn borrow(
         self: &Arc<Self>,
         address: Address,
         bytes: usize,
-        lender: Box<dyn Send + Sync>,
+        lender: Lender,
+        stream: Option<Stream>,
     ) -> Buffer {
-        self.buffer(Owner::Library { _keep_alive: lender }, address, bytes)
+        self.buffer(Owner::Library { lender, stream }, address, bytes)
     }
 
     fn buffer(self: &Arc<Self>, owner: Owner, address: Address, bytes: usize) -> Buffer {
-        Buffer { memory: self.clone(), owner, was_lent: AtomicBool::new(false), address, bytes }
+        let (was_lent, was_on_other_stream) = Default::default();
+        Buffer {
+            memory: self.clone(),
+            owner: Some(owner),
+            was_lent,
+            was_on_other_stream,
+            address,
+            bytes,
+        }
     }
 
     pub fn zeroed(self: &Arc<Self>, bytes: usize) -> Result<Buffer> {
@@ -105,14 +156,17 @@ impl DeviceMemory {
 }
 
 enum Owner {
-    Pool(Option<Allocation>),
-    Library { _keep_alive: Box<dyn Send + Sync> },
+    Pool(Allocation),
+    Library { lender: Lender, stream: Option<Stream> },
 }
 
 pub struct Buffer {
     memory: Arc<DeviceMemory>,
-    owner: Owner,
+    /// Taken when the buffer is dropped.
+    owner: Option<Owner>,
     was_lent: AtomicBool,
+    /// Than the default one, while it was lent.
+    was_on_other_stream: AtomicBool,
     address: Address,
     bytes: usize,
 }
@@ -128,7 +182,8 @@ impl Buffer {
     }
 
     /// For another library, whose work does not go through our queue.
-    pub fn lend(&self) -> Address {
+    pub fn lend(&self, stream: Option<Stream>) -> Address {
+        self.was_on_other_stream.fetch_or(stream != Some(DEFAULT_STREAM), Ordering::Relaxed);
         self.was_lent.store(true, Ordering::Relaxed);
         self.address
     }
@@ -157,16 +212,30 @@ impl From<&Buffer> for Argument {
 
 impl Drop for Buffer {
     fn drop(&mut self) {
-        if *self.was_lent.get_mut() || matches!(self.owner, Owner::Library { .. }) {
-            // The memory's next user may be on another stream than its last one. A failure stays
-            // with the context, and the next call reports it.
-            let _ = self.memory.enqueue(|runtime| runtime.streams()?.wait_for_all());
-        }
-        if let Owner::Pool(allocation) = &mut self.owner
-            && let Some(allocation) = allocation.take()
-        {
-            GPU_BYTES.lower(self.bytes);
-            self.memory.pool.give(allocation.size, allocation);
+        let was_lent = *self.was_lent.get_mut() && check_process().is_ok();
+        let was_on_other_stream = *self.was_on_other_stream.get_mut();
+        match self.owner.take() {
+            Some(Owner::Pool(allocation)) => {
+                GPU_BYTES.lower(self.bytes);
+                match was_lent {
+                    true => self.memory.take_back(allocation, was_on_other_stream),
+                    false => self.memory.pool.give(allocation.size, allocation),
+                }
+            }
+            // A failure stays with the context, and the next call reports it.
+            Some(Owner::Library { lender, stream }) => {
+                let _ = check_process().and_then(|()| {
+                    let streams = self.memory.runtime.streams()?;
+                    // If we lent it on, the third library's work must end first too.
+                    if was_lent && !streams.follow_all() && was_on_other_stream {
+                        streams.wait_for_all()?;
+                    }
+                    let ordered =
+                        stream.map_or(Ok(()), |theirs| streams.order(streams.own(), theirs));
+                    streams.hold(lender, self.bytes).and(ordered)
+                });
+            }
+            None => {}
         }
     }
 }

@@ -5,9 +5,14 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{env, fs};
 
 use sha2::{Digest, Sha256};
+
+use super::runtime::{Module, Runtime};
+use crate::activity::COMPILE_NANOS;
+use crate::error::Result;
 
 const FORMAT: &str = "kernels-v1";
 
@@ -15,7 +20,33 @@ pub struct DiskCache {
     pub folder: PathBuf,
 }
 
-pub struct Entry(PathBuf);
+struct Entry(PathBuf);
+
+/// `name` is for the log.
+pub fn load_or_compile(
+    cache: Option<&DiskCache>,
+    runtime: &dyn Runtime,
+    name: &str,
+    text: &str,
+) -> Result<Arc<dyn Module>> {
+    COMPILE_NANOS.time(|| {
+        let entry = cache.map(|cache| cache.entry(&runtime.compiler_identity(), text));
+        if let Some(binary) = entry.as_ref().and_then(|entry| entry.read()) {
+            match runtime.load(&binary) {
+                Ok(module) => return Ok(module),
+                Err(error) => log::debug!("the driver refused the cached {name}: {error}"),
+            }
+        }
+        log::debug!("compiling {name}");
+        let (module, binary) = runtime.compile(text)?;
+        if let Some((entry, binary)) = entry.zip(binary)
+            && let Err(error) = entry.write(&binary)
+        {
+            log::debug!("cannot write to the kernel cache: {error}");
+        }
+        Ok(module)
+    })
+}
 
 impl DiskCache {
     /// `None` where the user has no folder for caches.
@@ -26,7 +57,7 @@ impl DiskCache {
         Some(Self { folder: root.join(FORMAT) })
     }
 
-    pub fn entry(&self, compiler: &str, source: &str) -> Entry {
+    fn entry(&self, compiler: &str, source: &str) -> Entry {
         let hash = Sha256::digest([compiler, source].join("\0"));
         Entry(self.folder.join(format!("{hash:x}")))
     }
@@ -34,13 +65,13 @@ impl DiskCache {
 
 impl Entry {
     /// Drivers may crash on a damaged binary, hence the checksum.
-    pub fn read(&self) -> Option<Vec<u8>> {
+    fn read(&self) -> Option<Vec<u8>> {
         let content = fs::read(&self.0).ok()?;
         let (checksum, binary) = content.split_at_checked(Sha256::output_size())?;
         (Sha256::digest(binary)[..] == *checksum).then(|| binary.to_vec())
     }
 
-    pub fn write(&self, binary: &[u8]) -> io::Result<()> {
+    fn write(&self, binary: &[u8]) -> io::Result<()> {
         let folder = self.0.parent().unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
         let mut file = tempfile::NamedTempFile::new_in(folder)?;

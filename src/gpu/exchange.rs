@@ -20,17 +20,18 @@ impl Exchange for Gpu {
             let streams = runtime.streams()?;
             stream.map_or(Ok(()), |theirs| streams.order(streams.own(), theirs))
         })?;
-        Ok(image.storage::<Buffer>().lend().0)
+        Ok(image.storage::<Buffer>().lend(stream).0)
     }
 
     unsafe fn borrow(&self, loan: Loan) -> Result<Image> {
         let Loan { address, dtype, shape, is_read_only, stream, lender } = loan;
         self.memory.enqueue(|runtime| {
             let streams = runtime.streams()?;
+            streams.hold_at_most(self.memory.most_in_limbo)?;
             stream.map_or(Ok(()), |theirs| streams.order(theirs, streams.own()))
         })?;
         let bytes = shape.pixels() * dtype.size();
-        let lent = self.memory.borrow(Address(address), bytes, lender);
+        let lent = self.memory.borrow(Address(address), bytes, lender, stream);
         if address.is_multiple_of(ALIGNMENT) {
             return Ok(Image::lent(dtype, shape, lent, is_read_only));
         }

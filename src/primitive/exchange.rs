@@ -7,23 +7,30 @@ use crate::image::{Image, Shape};
 /// A CUDA stream as DLPack names it: 1 and 2 are the default streams, and others are handles.
 pub type Stream = u64;
 
+/// The default stream that all threads share.
+pub const DEFAULT_STREAM: Stream = 1;
+
+/// Keeps another library's memory in place.
+pub type Lender = Box<dyn Send + Sync>;
+
 /// Pixels in a row that belong to another library.
 pub struct Loan {
     pub address: u64,
     pub dtype: DType,
     pub shape: Shape,
     pub is_read_only: bool,
-    /// Where work on them may still be queued.
+    /// Where the lender works on them. Our work follows what it holds now, and it follows our
+    /// work when the loan ends, so it must last as long as `lender`.
     pub stream: Option<Stream>,
-    /// Keeps them in place.
-    pub lender: Box<dyn Send + Sync>,
+    pub lender: Lender,
 }
 
 pub trait Exchange {
     /// The stream on which this backend works, if it has one.
     fn stream(&self) -> Option<Stream>;
 
-    /// The image's address. What is queued on `stream` from now on follows our work.
+    /// The image's address. What is queued on `stream` from now on follows our work. Without a
+    /// stream, the borrower may use any.
     fn lend(&self, image: &Image, stream: Option<Stream>) -> Result<u64>;
 
     /// An image of the lent memory, or of a copy if it is not aligned as kernels need.

@@ -27,12 +27,13 @@ pub mod exchange {
     }
 
     /// For a reader that holds no reference of its own, so the image counts as shared for good.
+    /// It may work on any stream; `likely` is made to follow our work.
     #[pyfunction]
-    fn address(py: Python, image: &PyImage) -> PyResult<u64> {
+    fn address(py: Python, image: &PyImage, likely: Option<Stream>) -> PyResult<u64> {
         image.measure(py, |backend, image| {
-            let address = backend.lend(image, None)?;
+            backend.lend(image, likely)?;
             image.share_for_good();
-            backend.synchronize().map(|()| address)
+            backend.lend(image, None)
         })
     }
 

@@ -4,7 +4,9 @@
  * each, joined by ";". Every byte of the UUID of device n is 0xa0 + n.
  *
  * KEEP_BUFFERS never releases a buffer. Oclgrind would give its number to the next one, along with
- * its record of which bytes were written, and then report reads of written bytes. */
+ * its record of which bytes were written, and then report reads of written bytes.
+ *
+ * Through last_flushed_queue, a test can hold gpuimg's queue up. */
 
 #include <stdint.h>
 #include <stdio.h>
@@ -13,10 +15,13 @@
 
 typedef int (*GetDeviceInfo)(void *, unsigned, size_t, void *, size_t *);
 
-enum { GET_DEVICE_INFO = 3, RELEASE_BUFFER = 18, MOST_DEVICES = 8 };
+enum { GET_DEVICE_INFO = 3, RELEASE_BUFFER = 18, FLUSH = 46, MOST_DEVICES = 8 };
 enum { TYPE = 0x1000, VENDOR_ID = 0x1001, NAME = 0x102b, EXTENSIONS = 0x1030, UNIFIED = 0x1035, UUID = 0x106a };
 
+void *last_flushed_queue;
+
 static void *dispatch[512];
+static int (*real_flush)(void *);
 static GetDeviceInfo real_device_info;
 
 static int answer(const void *data, size_t bytes, void *value, size_t *size) {
@@ -55,6 +60,8 @@ static int device_info(void *device, unsigned property, size_t room, void *value
 
 static int keep_buffer(void *buffer) { return 0; }
 
+static int flush(void *queue) { return real_flush(last_flushed_queue = queue); }
+
 int clGetLayerInfo(unsigned property, size_t room, void *value, size_t *size) {
     const uint32_t api_version = 100;
     return property == 0x4240 ? answer(&api_version, sizeof api_version, value, size) : -30;
@@ -63,6 +70,8 @@ int clGetLayerInfo(unsigned property, size_t room, void *value, size_t *size) {
 int clInitLayer(unsigned entries, void **below, unsigned *our_entries, void ***ours) {
     memcpy(dispatch, below, entries * sizeof *below);
     real_device_info = (GetDeviceInfo)below[GET_DEVICE_INFO];
+    real_flush = below[FLUSH];
+    dispatch[FLUSH] = (void *)flush;
     if (getenv("DISGUISES")) dispatch[GET_DEVICE_INFO] = (void *)device_info;
     if (getenv("KEEP_BUFFERS")) dispatch[RELEASE_BUFFER] = (void *)keep_buffer;
     *our_entries = entries;

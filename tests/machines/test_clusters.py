@@ -96,6 +96,36 @@ def test_a_gpu_newer_than_nvrtc_gets_ptx(no_opencl):
     assert gpus(info(node), "driver") == ["CUDA 13.0, NVRTC 11.8 for compute_90"]
 
 
+@pytest.mark.parametrize(
+    ("capability", "target"),
+    [([8, 8], "compute_86"), ([8, 7], "sm_87"), ([7, 3], "sm_70")],
+)
+def test_only_a_tegra_gets_code_for_a_tegra(no_opencl, capability, target):
+    """The last card is made up, as NVRTC 11.8 knows every real one that follows a Tegra."""
+    node = no_opencl | standin.environment(devices=[{"compute_capability": capability}])
+    done = run_code("print(gpuimg.push([1]) + 1, gpuimg.get_device().driver)", node)
+    assert (done.stdout, done.stderr) == (f"[2.] CUDA 12.4, NVRTC 11.8 for {target}\n", "")
+
+
+@pytest.mark.parametrize(("refusals", "target"), [(1, "sm_80"), (2, "compute_86"), (3, None)])
+def test_refused_code_is_compiled_another_way(no_opencl, tmp_path, refusals, target):
+    card, refusing = {"compute_capability": [8, 6]}, {"code": 209, "times": refusals}
+    node = standin.environment(devices=[card], failures={"cuModuleLoadData": refusing})
+    code = """
+        try:
+            print(gpuimg.array(np.uint8([1])) + 1, gpuimg.array(np.uint8([1])) * 3)
+        except gpuimg.DeviceError as error:
+            print(error)
+    """
+    done = run_code(code, no_opencl | node | {"GPUIMG_CACHE_DIR": tmp_path})
+    if target:
+        assert done.stdout == "[2.] [3.]\n"
+        (notice,) = done.stderr.splitlines()
+        assert notice.startswith(f"using NVRTC 11.8 for {target}, not NVRTC 11.8 for sm_86")
+    else:
+        assert "error 209" in done.stdout
+
+
 @pytest.mark.parametrize("name", [None, "V100"])
 def test_a_v100_on_driver_440_works_through_opencl(opencl_gpus, name):
     node = opencl_gpus(OPENCL_V100) | standin.environment(devices=[V100], driver_version=10020)

@@ -1,17 +1,14 @@
 """DLPack and __cuda_array_interface__."""
 
-import ctypes
 import gc
 import weakref
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from support import standin
 from support.images import DTYPES, assert_same_bits, noise
 
 import gpuimg
-from gpuimg._core import exchange
 
 
 @pytest.fixture
@@ -137,29 +134,3 @@ def test_the_cuda_array_interface(cuda):
             assert_same_bits(result, 2 * expected.astype("f4"))
     with pytest.raises(gpuimg.ArgumentTypeError, match="float64"):
         gpuimg.array(interface(ours, typestr="<f8", shape=(2,)))
-
-
-def test_streams_are_ordered_and_memory_is_reused_only_when_all_are_idle(cuda):
-    def last_wait():
-        return standin.count("waiting_stream"), standin.count("awaited_stream")
-
-    last_wait()
-    driver, context, theirs = ctypes.CDLL("libcuda.so.1"), ctypes.c_void_p(), ctypes.c_void_p()
-    assert (
-        driver.cuDevicePrimaryCtxRetain(ctypes.byref(context), 0)
-        == driver.cuCtxPushCurrent_v2(context)
-        == 0
-    )
-    assert driver.cuStreamCreate(ctypes.byref(theirs), 1) == 0
-    array, ours = gpuimg.push([1, 2]), exchange.stream(cuda)
-    for stream, expected in [(theirs.value, theirs.value), (-1, theirs.value), (None, 1), (2, 2)]:
-        array.__dlpack__(stream=stream)
-        assert last_wait() == (expected, ours)
-    gpuimg.from_dlpack(interface(array, stream=theirs.value))
-    assert last_wait() == (ours, theirs.value)
-    gpuimg.push([1])
-    before = standin.count("synchronisations")
-    del array
-    assert standin.count("synchronisations") == before + 1
-    popped = ctypes.c_void_p()
-    assert (driver.cuCtxPopCurrent_v2(ctypes.byref(popped)), popped.value) == (0, context.value)

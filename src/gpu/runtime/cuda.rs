@@ -5,125 +5,46 @@ use std::ffi::{CString, c_void};
 use std::ptr;
 use std::sync::{Arc, Mutex};
 
-use cudarc::driver::sys::{
-    self, CUcontext, CUdevice, CUevent, CUfunction, CUmodule, CUresult, CUstream,
-};
+use cudarc::driver::sys::{self, CUdevice, CUfunction, CUmodule};
 
-use super::cuda_driver::{Driver, NOT_READY, code};
+use super::cuda_compilers::Compilers;
+use super::cuda_driver::Driver;
+use super::cuda_queue::Queue;
 use super::cuda_staging::{Lane, SMALL_BYTES};
+use super::cuda_streams::CudaStreams;
 use super::nvrtc::Compiler;
 use super::{Address, Argument, Compiled, GROUP_SIZE, Module, Runtime, Streams};
 use crate::error::{Error, Result};
-use crate::interrupt;
-use crate::primitive::exchange::Stream;
 use crate::sync::lock;
-
-/// Devices live until the process ends, so the context and the stream are never released.
-#[derive(Clone, Copy)]
-pub(super) struct Queue {
-    driver: Driver,
-    context: CUcontext,
-    pub stream: CUstream,
-}
-
-// SAFETY: the driver API may be called with these handles from any thread.
-unsafe impl Send for Queue {}
-// SAFETY: as above.
-unsafe impl Sync for Queue {}
-
-impl Queue {
-    /// Restores the thread's context afterwards, because PyTorch and CuPy depend on it.
-    pub fn call(&self, doing: &str, call: impl FnOnce() -> CUresult) -> Result<()> {
-        // SAFETY: the context is retained.
-        self.driver.check(unsafe { sys::cuCtxPushCurrent_v2(self.context) }, doing)?;
-        let result = call();
-        let mut popped = ptr::null_mut();
-        // SAFETY: pops what was pushed above.
-        unsafe { sys::cuCtxPopCurrent_v2(&mut popped) };
-        self.driver.check(result, doing)
-    }
-
-    /// `query` tells whether some work is finished.
-    pub fn wait(&self, query: impl Fn() -> CUresult) -> Result<()> {
-        interrupt::wait_until(|| {
-            let mut is_done = true;
-            self.call("running kernels or copying", || {
-                let result = query();
-                is_done = code(result) != NOT_READY;
-                if is_done { result } else { CUresult::CUDA_SUCCESS }
-            })?;
-            Ok(is_done)
-        })
-    }
-
-    pub fn new_stream(&self, flags: sys::CUstream_flags) -> Result<CUstream> {
-        let mut stream = ptr::null_mut();
-        // SAFETY: the pointer is to a local.
-        self.call("making a stream", || unsafe { sys::cuStreamCreate(&mut stream, flags as u32) })?;
-        Ok(stream)
-    }
-
-    pub fn new_event(&self) -> Result<CUevent> {
-        let (mut event, untimed) = (ptr::null_mut(), sys::CUevent_flags::CU_EVENT_DISABLE_TIMING);
-        // SAFETY: the pointer is to a local.
-        self.call("making an event", || unsafe { sys::cuEventCreate(&mut event, untimed as u32) })?;
-        Ok(event)
-    }
-
-    /// What is queued on `later` from now on waits for what `earlier` holds now.
-    pub fn follow(&self, earlier: CUstream, later: CUstream) -> Result<()> {
-        if earlier == later {
-            return Ok(());
-        }
-        let (event, doing) = (self.new_event()?, "ordering two streams");
-        // SAFETY: a stream is ours, or another library vouches for it. An event may be destroyed
-        // while a stream waits for it.
-        unsafe {
-            let ordered = (self.call(doing, || sys::cuEventRecord(event, earlier)))
-                .and_then(|()| self.call(doing, || sys::cuStreamWaitEvent(later, event, 0)));
-            ordered.and(self.call(doing, || sys::cuEventDestroy_v2(event)))
-        }
-    }
-}
-
-impl Streams for Queue {
-    fn own(&self) -> Stream {
-        self.stream.expose_provenance() as Stream
-    }
-
-    fn order(&self, earlier: Stream, later: Stream) -> Result<()> {
-        let [earlier, later]: [CUstream; 2] =
-            [earlier, later].map(|stream| ptr::with_exposed_provenance_mut(stream as usize));
-        self.follow(earlier, later)
-    }
-
-    fn wait_for_all(&self) -> Result<()> {
-        // SAFETY: takes no pointer.
-        self.call("waiting for other libraries", || unsafe { sys::cuCtxSynchronize() })
-    }
-}
 
 pub struct Cuda {
     name: String,
     queue: Queue,
-    compiler: Compiler,
+    streams: Arc<CudaStreams>,
+    compilers: Compilers,
     /// Each for small and for large transfers.
     uploads: [Mutex<Lane>; 2],
     downloads: [Mutex<Lane>; 2],
 }
 
 impl Cuda {
-    pub fn open(driver: Driver, device: CUdevice, name: &str, compiler: Compiler) -> Result<Self> {
-        let mut context = ptr::null_mut();
-        let doing = format!("opening {name}");
-        // SAFETY: `device` came from the initialised driver.
-        driver.check(unsafe { sys::cuDevicePrimaryCtxRetain(&mut context, device) }, &doing)?;
-        // This keeps its order with the default stream, on which PyTorch and CuPy use shared memory.
-        let blocking = sys::CUstream_flags::CU_STREAM_DEFAULT;
-        let queue = Queue { driver, context, stream: ptr::null_mut() };
-        let queue = Queue { stream: queue.new_stream(blocking)?, ..queue };
+    /// The best compiler comes first.
+    pub fn open(
+        driver: Driver,
+        device: CUdevice,
+        name: &str,
+        compilers: Vec<Compiler>,
+    ) -> Result<Self> {
+        let queue = Queue::open(driver, device, name)?;
         let lanes = || [Lane::for_small(queue), Lane::for_large(queue)].map(Mutex::new);
-        Ok(Self { name: name.into(), queue, compiler, uploads: lanes(), downloads: lanes() })
+        Ok(Self {
+            name: name.into(),
+            queue,
+            streams: Arc::new(CudaStreams::new(queue)),
+            compilers: Compilers::new(compilers),
+            uploads: lanes(),
+            downloads: lanes(),
+        })
     }
 
     fn free_bytes(&self) -> Option<u64> {
@@ -169,7 +90,10 @@ impl Runtime for Cuda {
     }
 
     fn read(&self, address: Address, content: &mut [u8]) -> Result<()> {
-        lock(&self.downloads[usize::from(content.len() > SMALL_BYTES)]).download(address, content)
+        lock(&self.downloads[usize::from(content.len() > SMALL_BYTES)])
+            .download(address, content)?;
+        self.streams.release_finished();
+        Ok(())
     }
 
     fn copy(&self, from: (Address, usize), to: (Address, usize), bytes: usize) -> Result<()> {
@@ -182,11 +106,13 @@ impl Runtime for Cuda {
 
     fn synchronize(&self) -> Result<()> {
         // SAFETY: the stream is never destroyed.
-        self.queue.wait(|| unsafe { sys::cuStreamQuery(self.queue.stream) })
+        self.queue.wait(|| unsafe { sys::cuStreamQuery(self.queue.stream) })?;
+        self.streams.release_finished();
+        Ok(())
     }
 
     fn streams(&self) -> Result<&dyn Streams> {
-        Ok(&self.queue)
+        Ok(&*self.streams)
     }
 
     fn has_warps(&self) -> bool {
@@ -198,12 +124,12 @@ impl Runtime for Cuda {
     }
 
     fn compiler_identity(&self) -> String {
-        format!("{} {:?}", self.compiler, self.compiler.options())
+        self.compilers.identity()
     }
 
     fn compile(&self, source: &str) -> Result<Compiled> {
-        let binary = self.compiler.compile(source, &[])?.binary;
-        Ok((self.load(&binary)?, Some(binary)))
+        let (module, binary) = self.compilers.build(source, |binary| self.load(binary))?;
+        Ok((module, Some(binary)))
     }
 
     fn load(&self, binary: &[u8]) -> Result<Arc<dyn Module>> {
@@ -212,13 +138,15 @@ impl Runtime for Cuda {
         self.queue.call("loading kernels", || unsafe {
             sys::cuModuleLoadData(&mut handle, binary.as_ptr().cast())
         })?;
-        Ok(Arc::new(CudaModule { queue: self.queue, handle, functions: Mutex::default() }))
+        let (queue, streams) = (self.queue, self.streams.clone());
+        Ok(Arc::new(CudaModule { queue, streams, handle, functions: Mutex::default() }))
     }
 }
 
 /// Stays loaded until the process ends.
 struct CudaModule {
     queue: Queue,
+    streams: Arc<CudaStreams>,
     handle: CUmodule,
     functions: Mutex<HashMap<String, CUfunction>>,
 }
@@ -249,6 +177,7 @@ impl CudaModule {
 impl Module for CudaModule {
     fn launch(&self, kernel: &str, groups: u32, arguments: &[Argument]) -> Result<()> {
         let function = self.function(kernel)?;
+        self.streams.release_finished();
         let mut values: Vec<*mut c_void> =
             arguments.iter().map(|value| value.bytes().as_ptr().cast_mut().cast()).collect();
         let (threads, stream, values) = (GROUP_SIZE as u32, self.queue.stream, values.as_mut_ptr());

@@ -5,7 +5,7 @@ use std::hint::black_box;
 use std::path::Path;
 use std::ptr;
 
-use cudarc::driver::sys::{self, CUresult};
+use cudarc::driver::sys::{self, CUcontext, CUevent, CUresult};
 
 use super::open_library;
 use crate::error::{Error, Result};
@@ -23,6 +23,8 @@ const SYMBOLS: &str = "cuInit cuDriverGetVersion cuGetErrorString cuDeviceGetCou
     cuMemcpyHtoDAsync_v2 cuMemcpyDtoHAsync_v2 cuMemcpyDtoDAsync_v2 cuModuleLoadData \
     cuModuleGetFunction cuLaunchKernel cuCtxSynchronize cuEventCreate cuEventRecord \
     cuEventDestroy_v2 cuStreamWaitEvent cuEventQuery cuStreamQuery cuPointerGetAttribute cuMemHostAlloc";
+
+type RecordContext = unsafe extern "C" fn(CUcontext, CUevent) -> CUresult;
 
 /// Proof that the library is loaded and has every function in `SYMBOLS`.
 #[derive(Clone, Copy)]
@@ -55,6 +57,13 @@ impl Driver {
 
     pub fn has(self, symbol: &str) -> bool {
         self.address(symbol).is_some()
+    }
+
+    /// `cuCtxRecordEvent`, which came with CUDA 12.5.
+    pub fn context_recorder(self) -> Result<RecordContext> {
+        // SAFETY: the type is the one in cuda.h.
+        let found = unsafe { self.library.get::<RecordContext>("cuCtxRecordEvent") };
+        found.map(|symbol| *symbol).map_err(|error| Error::Device(error.to_string()))
     }
 
     fn address(self, symbol: &str) -> Option<*const c_void> {

@@ -8,7 +8,7 @@ use std::ptr;
 use cudarc::driver::sys::{self, CUevent, CUstream};
 
 use super::Address;
-use super::cuda::Queue;
+use super::cuda_queue::Queue;
 use crate::cpu::copy_bytes;
 use crate::error::Result;
 

@@ -1,12 +1,16 @@
 //! What the primitives need from a GPU API: allocate, copy, compile, launch.
 
 pub mod cuda;
+mod cuda_compilers;
 pub mod cuda_driver;
+mod cuda_queue;
 mod cuda_staging;
+mod cuda_streams;
 pub mod nvrtc;
 pub mod opencl;
 mod opencl_foreign;
 pub mod opencl_loader;
+mod opencl_staging;
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -14,7 +18,7 @@ use std::sync::{Arc, OnceLock};
 use libloading::Library;
 
 use crate::error::{Error, Result};
-use crate::primitive::exchange::Stream;
+use crate::primitive::exchange::{Lender, Stream};
 
 /// Threads in every group. One size means one compilation, and every GPU of interest allows it.
 pub const GROUP_SIZE: usize = 256;
@@ -109,7 +113,13 @@ pub trait Streams {
     fn own(&self) -> Stream;
     /// What is queued on `later` from now on waits for what `earlier` holds now.
     fn order(&self, earlier: Stream, later: Stream) -> Result<()>;
+    /// Makes our own stream follow what all others hold now, and tells whether the driver can.
+    fn follow_all(&self) -> bool;
     fn wait_for_all(&self) -> Result<()>;
+    /// Keeps the lender of this many bytes until the work that our stream holds now is finished.
+    fn hold(&self, lender: Lender, bytes: usize) -> Result<()>;
+    /// Waits until the lenders that are kept hold no more than this.
+    fn hold_at_most(&self, bytes: usize) -> Result<()>;
 }
 
 pub fn grid(groups: usize) -> Result<u32> {

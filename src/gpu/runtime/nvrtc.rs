@@ -84,7 +84,7 @@ impl Nvrtc {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Target {
-    /// For the driver to compile further. Only for a GPU that is newer than NVRTC.
+    /// For the driver to compile further. For a GPU that takes no cubin of this NVRTC.
     Ptx(Version),
     Cubin(Version),
 }

@@ -2,19 +2,23 @@
 
 use std::collections::HashMap;
 use std::ffi::CString;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use ocl::core::{self, ArgVal, CommandQueue, Context, ContextProperties, DeviceId, Event, Kernel};
 use ocl::core::{Mem, MemFlags, PlatformId, Program, ProgramInfo, ProgramInfoResult, Status};
 
 use super::opencl_foreign::{self, ForeignPrograms};
-use super::{Address, Argument, Compiled, GROUP_SIZE, Module, Runtime};
+use super::opencl_staging::{Staging, has_ended};
+use super::{Address, Argument, Compiled, GROUP_SIZE, Module, Runtime, grid};
 use crate::error::{Error, Result};
+use crate::gpu::disk_cache::{self, DiskCache};
 use crate::interrupt;
 use crate::sync::lock;
 
 const NO_WAIT_LIST: Option<Event> = None;
 const NO_EVENT: Option<&mut Event> = None;
+/// The packs of 16 bytes that a thread of `clear.cl` zeroes.
+const CLEARED_PACKS: usize = 16;
 
 #[derive(Clone)]
 pub struct Target {
@@ -34,9 +38,12 @@ pub struct OpenCl {
     buffers: Mutex<HashMap<u64, Mem>>,
     foreign: ForeignPrograms,
     newest_kernel: Arc<Mutex<Option<Event>>>,
+    staging: Mutex<Staging>,
+    clearing: OnceLock<Arc<dyn Module>>,
+    cache: Option<DiskCache>,
 }
 
-fn failure(doing: &str, error: core::Error) -> Error {
+pub(super) fn failure(doing: &str, error: core::Error) -> Error {
     use Status::{CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_HOST_MEMORY};
     match error.api_status() {
         Some(CL_MEM_OBJECT_ALLOCATION_FAILURE | CL_OUT_OF_HOST_MEMORY) => {
@@ -55,19 +62,42 @@ fn failure(doing: &str, error: core::Error) -> Error {
 }
 
 impl OpenCl {
-    pub fn open(target: Target) -> Result<Self> {
+    pub fn open(target: Target, cache: Option<DiskCache>) -> Result<Self> {
         let failed = |error| failure(&format!("opening {}", target.name), error);
         // Without a platform here, `ocl` looks for one itself, and may sleep for seconds.
         let properties = ContextProperties::new().platform(target.platform);
         let context = core::create_context(Some(&properties), &[target.device], None, None)
             .map_err(failed)?;
         let queue = core::create_command_queue(&context, target.device, None).map_err(failed)?;
-        let (buffers, foreign, newest_kernel) = Default::default();
-        Ok(Self { target, context, queue, buffers, foreign, newest_kernel })
+        let (buffers, foreign, newest_kernel, staging, clearing) = Default::default();
+        Ok(Self {
+            target,
+            context,
+            queue,
+            buffers,
+            foreign,
+            newest_kernel,
+            staging,
+            clearing,
+            cache,
+        })
     }
 
     fn buffer(&self, address: Address) -> Mem {
         lock(&self.buffers)[&address.0].clone()
+    }
+
+    fn clearing(&self) -> Result<&Arc<dyn Module>> {
+        if let Some(module) = self.clearing.get() {
+            return Ok(module);
+        }
+        let text = format!(
+            "#define GROUP_SIZE {GROUP_SIZE}\n#define RUN {CLEARED_PACKS}\n#define HAS_WARPS {}\n{}",
+            u8::from(self.has_warps()),
+            include_str!("../../../kernels/clear.cl")
+        );
+        let module = disk_cache::load_or_compile(self.cache.as_ref(), self, "clear.cl", &text)?;
+        Ok(self.clearing.get_or_init(|| module))
     }
 
     fn options(&self) -> &'static str {
@@ -117,42 +147,24 @@ impl Runtime for OpenCl {
 
     fn zero(&self, address: Address, bytes: usize) -> Result<()> {
         static ZEROS: [u8; 32 << 10] = [0; _];
+        let Some(zeros) = ZEROS.get(..bytes) else {
+            let groups = grid(bytes.div_ceil(16 * CLEARED_PACKS * GROUP_SIZE))?;
+            let arguments = [Argument::Buffer(address), Argument::long(bytes)];
+            return self.clearing()?.launch("clear", groups, &arguments);
+        };
+        // Counters are written, which needs nothing compiled.
         let (queue, buffer) = (&self.queue, &self.buffer(address));
-        match ZEROS.get(..bytes) {
-            // Counters are written, not filled: Oclgrind would take a fill for uninitialised memory.
-            // SAFETY: the write does not block, but its source is static.
-            Some(zeros) => unsafe {
-                core::enqueue_write_buffer(queue, buffer, false, 0, zeros, NO_WAIT_LIST, NO_EVENT)
-            },
-            None => core::enqueue_fill_buffer(
-                queue,
-                buffer,
-                0u8,
-                0,
-                bytes,
-                NO_WAIT_LIST,
-                NO_EVENT,
-                None,
-            ),
+        // SAFETY: the write does not block, but its source is static.
+        unsafe {
+            core::enqueue_write_buffer(queue, buffer, false, 0, zeros, NO_WAIT_LIST, NO_EVENT)
         }
         .map_err(|error| failure("clearing memory", error))
     }
 
     fn write(&self, address: Address, content: &[u8]) -> Result<()> {
-        self.synchronize()?;
-        // SAFETY: the call blocks until `content` has been read.
-        unsafe {
-            core::enqueue_write_buffer(
-                &self.queue,
-                self.buffer(address),
-                true,
-                0,
-                content,
-                NO_WAIT_LIST,
-                NO_EVENT,
-            )
-        }
-        .map_err(|error| failure("copying to the device", error))
+        let mut staging = lock(&self.staging);
+        let newest = lock(&self.newest_kernel).clone();
+        staging.upload(&self.queue, newest.as_ref(), &self.buffer(address), content)
     }
 
     fn read(&self, address: Address, content: &mut [u8]) -> Result<()> {
@@ -188,15 +200,14 @@ impl Runtime for OpenCl {
     }
 
     fn synchronize(&self) -> Result<()> {
-        let failed = |error| failure("running kernels", error);
         // Kernels can take long, so only the rest is left to a wait that cannot be interrupted.
         let newest = lock(&self.newest_kernel).clone();
         if let Some(kernel) = newest {
-            // A kernel that failed has no status, and so ends the wait with an error.
-            let status = || core::event_status(&kernel).map_err(failed);
-            interrupt::wait_until(|| Ok(status()? == core::CommandExecutionStatus::Complete))?;
+            interrupt::wait_until(|| has_ended(&kernel))?;
         }
-        core::finish(&self.queue).map_err(failed)
+        core::finish(&self.queue).map_err(|error| failure("running kernels", error))?;
+        // An upload that holds the lock drops them itself.
+        self.staging.try_lock().map_or(Ok(()), |mut staging| staging.drop_sent())
     }
 
     fn has_warps(&self) -> bool {

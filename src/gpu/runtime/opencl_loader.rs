@@ -78,7 +78,6 @@ forward! {
     clEnqueueReadBuffer(queue: Pointer, buffer: Pointer, block: u32, offset: usize, size: usize, host: Pointer, waits: u32, wait_list: Pointer, event: Pointer) -> i32;
     clEnqueueWriteBuffer(queue: Pointer, buffer: Pointer, block: u32, offset: usize, size: usize, host: Pointer, waits: u32, wait_list: Pointer, event: Pointer) -> i32;
     clEnqueueCopyBuffer(queue: Pointer, source: Pointer, target: Pointer, from: usize, to: usize, size: usize, waits: u32, wait_list: Pointer, event: Pointer) -> i32;
-    clEnqueueFillBuffer(queue: Pointer, buffer: Pointer, pattern: Pointer, pattern_size: usize, offset: usize, size: usize, waits: u32, wait_list: Pointer, event: Pointer) -> i32;
     clCreateProgramWithSource(context: Pointer, count: u32, strings: Pointer, lengths: Pointer, status: Pointer) -> Pointer;
     clCreateProgramWithBinary(context: Pointer, count: u32, devices: Pointer, lengths: Pointer, binaries: Pointer, statuses: Pointer, status: Pointer) -> Pointer;
     clBuildProgram(program: Pointer, count: u32, devices: Pointer, options: Pointer, notify: Pointer, data: Pointer) -> i32;

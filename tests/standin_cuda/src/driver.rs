@@ -1,6 +1,7 @@
 //! The state of the driver: devices with their primary contexts, streams and modules.
 
 use std::collections::HashMap;
+use std::time::Instant;
 
 use crate::decode;
 use crate::error::{Result, Status};
@@ -39,12 +40,25 @@ pub struct Driver {
     streams: HashMap<Handle, usize>,
     modules: HashMap<Handle, usize>,
     pub functions: HashMap<Handle, Function>,
-    /// The stream on which each was last recorded, and what that held then.
-    pub events: HashMap<Handle, Option<(Handle, Progress)>>,
+    pub events: HashMap<Handle, Event>,
     pub timeline: Timeline,
     /// The stream that was last told to wait, and the one that it waits for.
     pub last_wait: (Handle, Handle),
     last_handle: Handle,
+}
+
+pub struct Event {
+    pub is_timed: bool,
+    pub mark: Option<Mark>,
+}
+
+/// Where an event was last recorded.
+#[derive(Clone)]
+pub struct Mark {
+    /// A stream, or a whole context.
+    pub source: Handle,
+    pub until: Progress,
+    pub time: Instant,
 }
 
 pub struct Function {

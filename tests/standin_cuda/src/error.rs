@@ -43,6 +43,7 @@ statuses! {
     304 OPERATING_SYSTEM c"a system call failed",
     400 INVALID_HANDLE c"a handle is invalid",
     500 NOT_FOUND c"no symbol has this name",
+    600 NOT_READY c"the work is not finished yet",
     700 ILLEGAL_ADDRESS c"an illegal address was accessed",
     701 LAUNCH_OUT_OF_RESOURCES c"the launch needs too many resources",
     702 LAUNCH_TIMEOUT c"the launch timed out",

@@ -54,7 +54,7 @@ impl Image {
             );
             return Err(Status::UNSUPPORTED_PTX_VERSION.because(reason));
         }
-        if target > capability || (self.is_cubin && target.0 != capability.0) {
+        if target > capability || (self.is_cubin && !runs_on(target, capability)) {
             let status =
                 if self.is_cubin { Status::NO_BINARY_FOR_GPU } else { Status::INVALID_PTX };
             let reason = format!(
@@ -65,6 +65,13 @@ impl Image {
         }
         ptx::parse(&self.text).map_err(invalid)
     }
+}
+
+/// Machine code runs within its major capability, but a Tegra shares none with another GPU.
+fn runs_on(target: (u32, u32), capability: (u32, u32)) -> bool {
+    const TEGRA: [(u32, u32); 7] = [(5, 3), (6, 2), (7, 2), (8, 7), (8, 8), (10, 1), (11, 0)];
+    let meets_tegra = TEGRA.contains(&target) || TEGRA.contains(&capability);
+    target == capability || (target.0 == capability.0 && !meets_tegra)
 }
 
 fn newest_ptx(driver: (u32, u32)) -> (u32, u32) {

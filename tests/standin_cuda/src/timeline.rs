@@ -73,6 +73,10 @@ impl Timeline {
         true
     }
 
+    pub fn is_known_finished(&self, until: &Progress) -> bool {
+        until.iter().all(|(stream, commands)| self.host.get(stream) >= Some(commands))
+    }
+
     /// Whether a real host might have had to wait.
     pub fn wait(&mut self, until: &Progress) -> Result<bool> {
         let before = self.host.clone();

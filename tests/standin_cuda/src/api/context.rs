@@ -1,6 +1,6 @@
 //! Primary contexts, the stack of current contexts, and streams.
 
-use super::entry::{Code, Out, after_init, in_context, put, with_context_stack};
+use super::entry::{Code, Out, after_init, in_context, put, query, with_context_stack};
 use crate::driver::{FIRST_CONTEXT, Handle};
 use crate::error::Status;
 
@@ -92,19 +92,16 @@ pub extern "C" fn cuStreamDestroy_v2(stream: Handle) -> Code {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn cuStreamSynchronize(stream: Handle) -> Code {
-    wait("cuStreamSynchronize", stream)
-}
-
-/// The work is always finished, and asking counts as waiting for it.
-#[unsafe(no_mangle)]
-pub extern "C" fn cuStreamQuery(stream: Handle) -> Code {
-    wait("cuStreamQuery", stream)
-}
-
-fn wait(call: &str, stream: Handle) -> Code {
-    in_context(call, |driver, device| {
+    in_context("cuStreamSynchronize", |driver, device| {
         driver.check_stream(device, stream)?;
         driver.counts.synchronisations += 1;
         driver.timeline.wait(&driver.timeline.end_of(stream)).map(drop)
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn cuStreamQuery(stream: Handle) -> Code {
+    query("cuStreamQuery", stream, |driver, device| {
+        driver.check_stream(device, stream).map(|()| driver.timeline.end_of(stream))
     })
 }

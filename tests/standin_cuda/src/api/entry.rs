@@ -1,6 +1,6 @@
 //! What every call does first and last: the lock, scripted failures, the context, sticky errors.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::io::Write;
 use std::mem::{ManuallyDrop, MaybeUninit};
 use std::sync::{LazyLock, Mutex, PoisonError};
@@ -8,6 +8,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use super::SCRIPTABLE_CALLS;
 use crate::driver::{Driver, Handle};
 use crate::error::{Result, Status};
+use crate::timeline::Progress;
 
 /// `CUresult`
 pub type Code = u32;
@@ -20,6 +21,8 @@ static DRIVER: LazyLock<Result<Mutex<Driver>>> =
 thread_local! {
     // Without a destructor it still serves calls made from other thread-local destructors.
     static CONTEXTS: ManuallyDrop<RefCell<Vec<Handle>>> = const { ManuallyDrop::new(RefCell::new(Vec::new())) };
+    /// The stream or event that this thread's last call in a context found unfinished.
+    static REFUSED: Cell<Option<Handle>> = const { Cell::new(None) };
 }
 
 pub fn with_context_stack<T>(action: impl FnOnce(&mut Vec<Handle>) -> T) -> T {
@@ -56,6 +59,7 @@ pub fn after_init(call: &str, body: impl FnOnce(&mut Driver) -> Result<()>) -> C
 
 /// A call that needs a current context. The body gets the index of its device.
 pub fn in_context(call: &str, body: impl FnOnce(&mut Driver, usize) -> Result<()>) -> Code {
+    REFUSED.set(None);
     report(
         call,
         with_driver(|driver| {
@@ -80,6 +84,24 @@ pub fn in_context(call: &str, body: impl FnOnce(&mut Driver, usize) -> Result<()
             )
         }),
     )
+}
+
+/// Work is unfinished until the host waits for it. To ask twice in a row is to wait; once is a glance.
+pub fn query(
+    call: &str,
+    handle: Handle,
+    work: impl FnOnce(&Driver, usize) -> Result<Progress>,
+) -> Code {
+    let asks_again = REFUSED.get() == Some(handle);
+    in_context(call, |driver, device| {
+        let until = work(driver, device)?;
+        if !asks_again && !driver.timeline.is_known_finished(&until) {
+            REFUSED.set(Some(handle));
+            return Err(Status::NOT_READY.into());
+        }
+        driver.counts.synchronisations += u64::from(driver.timeline.wait(&until)?);
+        Ok(())
+    })
 }
 
 fn check_initialised(driver: &Driver) -> Result<()> {

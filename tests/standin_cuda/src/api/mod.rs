@@ -44,6 +44,8 @@ pub(crate) const SCRIPTABLE_CALLS: &[&str] = &[
     "cuEventQuery",
     "cuEventCreate",
     "cuEventRecord",
+    "cuCtxRecordEvent",
+    "cuEventElapsedTime",
     "cuEventSynchronize",
     "cuEventDestroy",
     "cuPointerGetAttribute",

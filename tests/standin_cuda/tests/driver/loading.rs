@@ -33,6 +33,9 @@ fn a_cubin_needs_its_architecture_and_a_driver_of_its_major_version() {
     assert_load(driver, [8, 0], || nvrtc.cubin(EMPTY, 80), Ok(()));
     assert_load(driver, [8, 6], || nvrtc.cubin(EMPTY, 80), Ok(()));
     assert_load(driver, [8, 0], || nvrtc.cubin(EMPTY, 86), Err(NO_BINARY_FOR_GPU));
+    assert_load(driver, [8, 7], || nvrtc.cubin(EMPTY, 87), Ok(()));
+    assert_load(driver, [8, 9], || nvrtc.cubin(EMPTY, 87), Err(NO_BINARY_FOR_GPU));
+    assert_load(driver, [8, 7], || nvrtc.cubin(EMPTY, 80), Err(NO_BINARY_FOR_GPU));
     assert_load(driver, [9, 0], || nvrtc.cubin(EMPTY, 80), Err(NO_BINARY_FOR_GPU));
     assert_load(driver - 1000 + 20, [8, 0], || nvrtc.cubin(EMPTY, 80), Err(INVALID_IMAGE));
     assert_load(
