@@ -1,12 +1,16 @@
 """The benchmark's logic. No test here looks at how long anything takes."""
 
 import json
+import sys
+from types import SimpleNamespace
+from unittest import mock
 
 import numpy as np
 import pytest
+from scipy import ndimage
 
 import gpuimg
-from gpuimg._bench import cases, libraries, timing
+from gpuimg._bench import cases, device_peers, libraries, scenes, timing
 from gpuimg._bench.contenders import League
 from gpuimg._cli import main
 
@@ -36,6 +40,8 @@ class Careless(libraries.Library):
 
     median = top_hat = disc_minimum = blur
     add = project = warp = distances = watershed = voronoi_otsu = statistics = otsu
+    mode = sphere_maximum = box_maximum = mean = variance = grow = expand = percentile = otsu
+    measure = keep_large = transpose = nonzero = segment = otsu
 
     def label(self, mask):
         return mask
@@ -44,13 +50,66 @@ class Careless(libraries.Library):
         raise RuntimeError("out of order")
 
 
-@pytest.mark.parametrize("case", cases.choose(None, 0.06), ids=lambda case: case.name)
+@pytest.mark.parametrize(
+    "case", cases.choose(None, 0.06, primitives=True), ids=lambda case: case.name
+)
 def test_a_wrong_result_is_not_timed(case):
     cpu = gpuimg.get_device()
     (result,) = timing.run_case(case, [League(cpu, libraries.Gpuimg(cpu), [Careless()])], 0)
     assert result.ours.seconds
     assert result.peers[0].failure
     assert (result.peers[0].seconds, result.speedup) == (None, None)
+
+
+@pytest.fixture
+def cupy(monkeypatch):
+    """NumPy and SciPy under CuPy's names. That tries the adapter's arithmetic, but not CuPy."""
+
+    def distances(mask, *, float64_distances):
+        return ndimage.distance_transform_edt(mask)
+
+    library = SimpleNamespace(**vars(np), asnumpy=np.asarray, cuda=mock.MagicMock())
+    filters = SimpleNamespace(**vars(ndimage) | {"distance_transform_edt": distances})
+    monkeypatch.setitem(sys.modules, "cupy", library)
+    monkeypatch.setitem(sys.modules, "cupyx.scipy.ndimage", filters)
+    return device_peers.Cupy(gpuimg.get_device())
+
+
+def test_the_adapter_for_cupy_agrees_on_every_case(cupy):
+    cpu = gpuimg.get_device()
+    league = League(cpu, libraries.Gpuimg(cpu), [cupy])
+    results = [timing.run_case(case, [league], 0)[0] for case in cases.choose(None, 0.02, True)]
+    assert [(r.case, peer.failure) for r in results for peer in r.peers if peer.failure] == []
+    assert sum(bool(result.speedup) for result in results) == 31
+
+
+def test_resident_figures_are_held_to_the_targets(gpu, tmp_path, capsys):
+    arguments = ["bench", *TINY, "--device", gpu.selector, "--peer", "none", "--resident"]
+    assert main([*arguments, "--case", "adding", "--json", str(tmp_path / "figures.json")]) == 0
+    (row,) = json.loads((tmp_path / "figures.json").read_text())["results"]
+    assert row["clock"] == ("device events" if gpu.backend == "cuda" else "host clock")
+    assert row["bytes_moved"] == 3 * 2 * 145**2
+    moved_in_a_second = row["bytes_moved"] / row["timings"][0]["seconds"]
+    assert row["bandwidth_share"] == pytest.approx(moved_in_a_second / row["copy_bandwidth"])
+    assert "the target of 70% is" in capsys.readouterr().out
+
+
+def test_an_interrupted_run_keeps_its_figures(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(libraries.Gpuimg, "project", mock.Mock(side_effect=KeyboardInterrupt))
+    arguments = ["bench", *TINY, "--device", "cpu", "--peer", "numpy"]
+    arguments += ["--case", "adding", "--case", "projection", "--json", str(tmp_path / "f.json")]
+    assert main(arguments) == 130
+    (row,) = json.loads((tmp_path / "f.json").read_text())["results"]
+    assert row["case"] == "adding two images"
+    assert "| adding two images " in capsys.readouterr().out
+
+
+def test_a_large_scene_repeats_a_small_one():
+    large = scenes.Scenes(17)
+    for name in ("plane", "stack"):
+        image, tile = getattr(large, name), getattr(large.sample, name)
+        assert 16.5 < image.size / 2**20 < 21
+        assert np.array_equal(image[len(tile) + 1, ..., : tile.shape[-1]][:9], tile[1][:9])
 
 
 def test_an_unknown_case_lists_the_known_ones(capsys):

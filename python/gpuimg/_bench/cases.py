@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
-import functools
+import dataclasses
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 import gpuimg
+from gpuimg._bench.scenes import (
+    USUAL_MEGAPIXELS,
+    Pixels,
+    Scenes,
+    basins,
+    corner,
+    dark_bytes,
+    few_zeros,
+    labels,
+)
 from gpuimg._errors import ArgumentError
-
-Pixels: TypeAlias = NDArray[Any]
 
 
 @dataclass(frozen=True)
@@ -21,52 +27,82 @@ class Case:
     name: str
     task: str
     """The method that a contender needs for this case."""
-    scene: Callable[[], Pixels | tuple[Pixels, ...]]
-    agrees: Callable[[Pixels, Pixels], bool]
+    pick: Callable[[Scenes], Pixels | tuple[Pixels, ...]]
+    agrees: Callable[[Pixels, Pixels], bool] = np.array_equal
     arguments: tuple[float, ...] = ()
+    scenes: Scenes = dataclasses.field(default_factory=lambda: Scenes(USUAL_MEGAPIXELS))
+
+    def images(self) -> tuple[Pixels, ...]:
+        picked = self.pick(self.scenes)
+        return picked if isinstance(picked, tuple) else (picked,)
+
+    def on_sample(self) -> Case:
+        """On the small scenes that large ones repeat."""
+        sample = self.scenes.sample
+        return self if sample is self.scenes else dataclasses.replace(self, scenes=sample)
 
 
-def choose(wanted: Sequence[str] | None, megapixels: float) -> list[Case]:
-    scale = megapixels / 16
-    side = round(4096 * scale**0.5)
-    depth, height = max(round(64 * scale ** (1 / 3)), 16), round(512 * scale ** (1 / 3))
-    plane = functools.cache(lambda: gpuimg.sample_nuclei((side, side), round(10_000 * scale)))
-    stack = functools.cache(
-        lambda: gpuimg.sample_nuclei((depth, height, height), max(round(2000 * scale), 1))
-    )
-    small = functools.partial(gpuimg.sample_nuclei, (254, 256), 62)
-    cases = [
-        Case("Gaussian 2D, σ=2", "blur", lambda: plane().astype("f4"), _close, (2,)),
-        Case("Gaussian 2D, σ=10", "blur", lambda: plane().astype("f4"), _close, (10,)),
-        Case("Gaussian 3D, σ=2", "blur", lambda: stack().astype("f4"), _close, (2,)),
-        Case("Otsu, uint16", "otsu", plane, _same_foreground),
-        Case("labelling 2D", "label", lambda: _mask(plane()), _same_objects),
-        Case("labelling 3D", "label", lambda: _mask(stack()), _same_objects),
-        Case("whole script", "script", lambda: _dark_bytes(plane()), _same_count),
-        Case("whole script, 254×256", "script", lambda: _dark_bytes(small()), _same_count),
-        Case("median 3×3", "median", plane, np.array_equal, (1,)),
-        Case("median 11×11, 1 M", "median", lambda: _corner(plane()), np.array_equal, (5,)),
-        Case("median 3×3×3", "median", stack, np.array_equal, (1,)),
-        Case("top-hat 2D, r=15", "top_hat", plane, np.array_equal, (15,)),
-        Case("top-hat 3D, r=7", "top_hat", stack, np.array_equal, (7,)),
-        Case("disc minimum, r=7", "disc_minimum", plane, np.array_equal, (7,)),
-        Case("adding two images", "add", plane, np.array_equal),
-        Case("maximum projection", "project", stack, np.array_equal),
-        Case("affine, linear", "warp", plane, _alike_inside),
-        Case("distance transform", "distances", lambda: _mask(stack()), _close),
-        Case("seeded watershed", "watershed", lambda: _basins(stack()), _same_basins),
-        Case("Voronoi-Otsu", "voronoi_otsu", stack, _same_foreground),
-        Case("label statistics", "statistics", lambda: (stack(), _labels(stack())), _close),
-    ]
+def choose(wanted: Sequence[str] | None, megapixels: float, primitives: bool = False) -> list[Case]:
+    cases, scenes = _usual() + (_primitives() if primitives else []), Scenes(megapixels)
     chosen = [c for c in cases if any(part.lower() in c.name.lower() for part in wanted or [""])]
     if not chosen:
         raise ArgumentError(f"no such case; they are: {'; '.join(case.name for case in cases)}")
-    return chosen
+    return [dataclasses.replace(case, scenes=scenes) for case in chosen]
 
 
-def _corner(image: Pixels) -> Pixels:
-    """A sixteenth of the pixels."""
-    return image[: len(image) // 4, : len(image) // 4].copy()
+def _usual() -> list[Case]:
+    exact = np.array_equal
+    return [
+        Case("Gaussian 2D, σ=2", "blur", lambda s: s.floats, _close, (2,)),
+        Case("Gaussian 2D, σ=10", "blur", lambda s: s.floats, _close, (10,)),
+        Case("Gaussian 3D, σ=2", "blur", lambda s: s.stack.astype("f4"), _close, (2,)),
+        Case("Otsu, uint16", "otsu", lambda s: s.plane, _same_foreground),
+        Case("labelling 2D", "label", lambda s: s.plane_mask, _same_objects),
+        Case("labelling 3D", "label", lambda s: s.stack_mask, _same_objects),
+        Case("whole script", "script", lambda s: dark_bytes(s.plane), _same_count),
+        Case("whole script, 254×256", "script", lambda _: _blobs(), _same_count),
+        Case("median 3×3", "median", lambda s: s.plane, exact, (1,)),
+        Case("median 11×11, 1 M", "median", lambda s: corner(s.plane), exact, (5,)),
+        Case("median 3×3×3", "median", lambda s: s.stack, exact, (1,)),
+        Case("top-hat 2D, r=15", "top_hat", lambda s: s.plane, exact, (15,)),
+        Case("top-hat 3D, r=7", "top_hat", lambda s: s.stack, exact, (7,)),
+        Case("disc minimum, r=7", "disc_minimum", lambda s: s.plane, exact, (7,)),
+        Case("adding two images", "add", lambda s: (s.plane, s.plane[::-1].copy())),
+        Case("maximum projection", "project", lambda s: s.stack),
+        Case("affine, linear", "warp", lambda s: s.plane, _alike_inside),
+        Case("distance transform", "distances", lambda s: s.stack_mask, _close),
+        Case("seeded watershed", "watershed", lambda s: basins(s.stack_mask), _same_basins),
+        Case("Voronoi-Otsu", "voronoi_otsu", lambda s: s.stack, _same_foreground),
+        Case("label statistics", "statistics", lambda s: (s.stack, labels(s.stack_mask)), _close),
+    ]
+
+
+def _primitives() -> list[Case]:
+    """What the usual cases leave out of the GPU's algorithms. The slowest take part of a scene."""
+    exact = np.array_equal
+    return [
+        Case("median 5×5", "median", lambda s: s.plane, exact, (2,)),
+        Case("median 31×31, 1/64", "median", lambda s: corner(s.plane, 8), exact, (15,)),
+        Case("mode 7×7, 1/16", "mode", lambda s: dark_bytes(corner(s.plane)), exact, (3,)),
+        Case("disc maximum, r=25", "sphere_maximum", lambda s: s.plane, exact, (25,)),
+        Case("ball maximum, r=7", "sphere_maximum", lambda s: s.stack, exact, (7,)),
+        Case("box maximum 7×7", "box_maximum", lambda s: s.plane, exact, (3,)),
+        Case("mean 7×7", "mean", lambda s: s.floats, _close, (3,)),
+        Case("variance, r=5", "variance", lambda s: s.floats, _close, (5,)),
+        Case("distances, a zero in 256²", "distances", lambda s: few_zeros(s.plane.shape), _close),
+        Case("Voronoi growth, 1/16", "grow", lambda s: labels(corner(s.plane_mask))),
+        Case("expanding labels by 20", "expand", lambda s: labels(s.plane_mask), exact, (20,)),
+        Case("percentile, float32", "percentile", lambda s: s.floats, _close, (99,)),
+        Case("area and mean", "measure", lambda s: (s.plane, labels(s.plane_mask)), _close),
+        Case("size filter", "keep_large", lambda s: labels(s.plane_mask), exact, (400,)),
+        Case("transpose", "transpose", lambda s: s.floats),
+        Case("non-zero pixels", "nonzero", lambda s: s.plane_mask.ravel()),
+        Case("segmenting nuclei, 1/16", "segment", lambda s: corner(s.plane), exact, (24,)),
+    ]
+
+
+def _blobs() -> Pixels:
+    return dark_bytes(gpuimg.sample_nuclei((254, 256), 62))
 
 
 def _alike_inside(result: Pixels, expected: Pixels) -> bool:
@@ -75,34 +111,12 @@ def _alike_inside(result: Pixels, expected: Pixels) -> bool:
     return bool(np.count_nonzero(differs) <= 0.02 * expected.size)
 
 
-def _mask(image: Pixels) -> Pixels:
-    with gpuimg.device("cpu"):
-        return gpuimg.threshold_otsu(image).numpy()
-
-
-def _labels(image: Pixels) -> Pixels:
-    with gpuimg.device("cpu"):
-        return gpuimg.label(_mask(image)).numpy()
-
-
-def _basins(image: Pixels) -> tuple[Pixels, ...]:
-    """The negated distances within the nuclei, a seed at each peak of those, and the mask."""
-    with gpuimg.device("cpu"):
-        depth = gpuimg.distance_transform(mask := _mask(image))
-        return (-depth).numpy(), gpuimg.find_peaks(depth, as_labels=True).numpy(), mask
-
-
 def _same_basins(result: Pixels, expected: Pixels) -> bool:
     """Libraries break ties in their own ways, and may number the seeds anew."""
     renumber = np.zeros(int(expected.max()) + 1, result.dtype)
     renumber[expected] = result
     differing = np.count_nonzero(renumber[expected] != result) / np.count_nonzero(expected)
     return bool(differing <= 0.05) and _same_foreground(result, expected)
-
-
-def _dark_bytes(image: Pixels) -> Pixels:
-    """Dark objects in uint8, as the script expects them."""
-    return np.asarray(255 - image // 16, np.uint8)
 
 
 def _close(result: Pixels, expected: Pixels) -> bool:

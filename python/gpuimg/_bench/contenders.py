@@ -33,16 +33,20 @@ class League:
     device: gpuimg.Device
     ours: Library
     peers: list[Library]
+    residences: tuple[bool, ...] = (False,)
+    """For each timing of a case, whether its data stays on the device."""
 
 
 def gather(
-    device_names: Sequence[str] | None, peer_names: Sequence[str] | None
+    device_names: Sequence[str] | None,
+    peer_names: Sequence[str] | None,
+    only_resident: bool = False,
 ) -> tuple[list[League], dict[str, str]]:
     """The leagues, and why each absent peer is absent."""
     if device_names:
         devices = [find_device(name, strict=True) for name in device_names]
     else:
-        devices = [d for api in ("cpu", "cuda", "opencl") for d in _core.matching_devices(api)[:1]]
+        devices = [d for api in ("cuda", "opencl", "cpu") for d in _core.matching_devices(api)[:1]]
     leagues, absent = [], {}
     for device in devices:
         peers: list[Library] = []
@@ -56,5 +60,6 @@ def gather(
             except Exception as error:  # A broken peer must not end the benchmark.
                 missing = isinstance(error, ModuleNotFoundError)
                 absent[maker.name] = "not installed" if missing else str(error).partition("\n")[0]
-        leagues.append(League(device, libraries.Gpuimg(device), peers))
+        residences = (True,) if only_resident else (False, True) if device.is_gpu else (False,)
+        leagues.append(League(device, libraries.Gpuimg(device), peers, residences))
     return leagues, absent

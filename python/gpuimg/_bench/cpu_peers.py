@@ -18,9 +18,9 @@ def _backward() -> Any:
     return matrix
 
 
-def _disc(radius: int) -> Any:
-    y, x = np.ogrid[-radius : radius + 1, -radius : radius + 1]
-    return x * x + y * y <= radius * radius
+def _disc(radius: int, ndim: int = 2) -> Any:
+    offsets = np.indices([2 * radius + 1] * ndim) - radius
+    return (offsets**2).sum(axis=0) <= radius * radius
 
 
 class Edt(Library):
@@ -35,12 +35,32 @@ class Edt(Library):
 
 class Numpy(Library):
     name = "NumPy"
+    numpy: Any = np
 
-    def add(self, image: Any) -> Any:
-        return image + image
+    def add(self, image: Any, other: Any) -> Any:
+        return image + other
 
     def project(self, image: Any) -> Any:
         return image.max(axis=0)
+
+    def percentile(self, image: Any, percent: float) -> Any:
+        return self.numpy.percentile(image, percent)
+
+    def measure(self, image: Any, labels: Any) -> Any:
+        ids = labels.ravel().view(np.int32)
+        return self.numpy.bincount(ids, image.ravel())[1:] / self.numpy.bincount(ids)[1:]
+
+    def keep_large(self, labels: Any, area: int) -> Any:
+        ids = labels.view(np.int32)
+        stays = self.numpy.bincount(ids.ravel()) >= area
+        stays[0] = False
+        return (self.numpy.cumsum(stays) * stays).astype(np.uint32)[ids]
+
+    def transpose(self, image: Any) -> Any:
+        return self.numpy.ascontiguousarray(image.T)
+
+    def nonzero(self, mask: Any) -> Any:
+        return self.numpy.flatnonzero(mask.view(bool))
 
 
 class OpenCv(Library):
@@ -82,8 +102,8 @@ class OpenCv(Library):
     def disc_minimum(self, image: Any, radius: int) -> Any:
         return self.cv.erode(image, _disc(radius).astype("u1"))
 
-    def add(self, image: Any) -> Any:
-        return self.cv.add(image, image)
+    def add(self, image: Any, other: Any) -> Any:
+        return self.cv.add(image, other)
 
     def warp(self, image: Any) -> Any:
         flags = self.cv.INTER_LINEAR | self.cv.WARP_INVERSE_MAP
@@ -160,21 +180,35 @@ class Scipy(Library):
         return self.ndimage.gaussian_filter(image, sigma, mode="nearest")
 
     def label(self, mask: Any) -> Any:
-        return self.ndimage.label(mask, np.ones((3,) * mask.ndim))[0]
+        return self.ndimage.label(mask, np.ones((3,) * mask.ndim, bool))[0]
 
     def median(self, image: Any, radius: int) -> Any:
         return self.ndimage.median_filter(image, 2 * radius + 1, mode="nearest")
 
     def top_hat(self, image: Any, radius: int) -> Any:
-        return self.ndimage.white_tophat(image, 2 * radius + 1, mode="nearest")
+        return self.ndimage.white_tophat(image, (2 * radius + 1,) * image.ndim, mode="nearest")
 
     def disc_minimum(self, image: Any, radius: int) -> Any:
         return self.ndimage.minimum_filter(
             image, footprint=self.upload(_disc(radius)), mode="nearest"
         )
 
+    def sphere_maximum(self, image: Any, radius: int) -> Any:
+        footprint = self.upload(_disc(radius, image.ndim))
+        return self.ndimage.maximum_filter(image, footprint=footprint, mode="nearest")
+
+    def box_maximum(self, image: Any, radius: int) -> Any:
+        return self.ndimage.maximum_filter(image, 2 * radius + 1, mode="nearest")
+
+    def mean(self, image: Any, radius: int) -> Any:
+        return self.ndimage.uniform_filter(image, 2 * radius + 1, mode="nearest")
+
+    def variance(self, image: Any, radius: int) -> Any:
+        mean = self.mean(image, radius)
+        return self.mean(image * image, radius) - mean * mean
+
     def warp(self, image: Any) -> Any:
-        matrix = self.upload(_backward()[::-1, [1, 0, 2]])
+        matrix = self.upload(np.ascontiguousarray(_backward()[::-1, [1, 0, 2]]))
         return self.ndimage.affine_transform(image, matrix, order=1, mode="grid-constant")
 
     def distances(self, mask: Any) -> Any:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import functools
 import importlib
 from typing import Any
 
@@ -10,6 +12,7 @@ import numpy as np
 import gpuimg
 from gpuimg._bench.cpu_peers import Numpy, ScikitImage, Scipy
 from gpuimg._bench.libraries import WARP, Library
+from gpuimg._bench.stopwatch import CudaStopwatch, Stopwatch
 
 
 class OnCupy(Library):
@@ -17,7 +20,7 @@ class OnCupy(Library):
 
     def __init__(self, device: gpuimg.Device) -> None:
         self.cupy = importlib.import_module("cupy")
-        self.device = self.cupy.cuda.Device(int(device.selector.partition(":")[2]))
+        self.card, self.device = device, self.cupy.cuda.Device(device._ordinal)
         self.device.use()
         super().__init__()
 
@@ -26,15 +29,30 @@ class OnCupy(Library):
         return self.cupy.asarray(image)
 
     def download(self, result: Any) -> Any:
-        return result.get()
+        return self.cupy.asnumpy(result)
 
     def wait(self) -> None:
         self.device.synchronize()
+
+    @functools.cached_property
+    def stopwatch(self) -> Stopwatch:
+        return CudaStopwatch(self.card, self.cupy.cuda.get_current_stream().ptr, self.wait)
+
+    def give_memory_back(self) -> None:
+        with contextlib.suppress(Exception):  # Its failure was reported with the case.
+            self.cupy.get_default_memory_pool().free_all_blocks()
 
 
 class Cupy(OnCupy, Scipy, Numpy):
     name = "CuPy"
     module = "cupyx.scipy.ndimage"
+
+    def __init__(self, device: gpuimg.Device) -> None:
+        super().__init__(device)
+        self.numpy = self.cupy
+
+    def distances(self, mask: Any) -> Any:
+        return self.ndimage.distance_transform_edt(mask, float64_distances=False)
 
     def otsu(self, image: Any) -> Any:
         """CuPy has no Otsu, so this is the usual few lines over its histogram."""
@@ -100,8 +118,8 @@ class Pyclesperanto(Library):
     def disc_minimum(self, image: Any, radius: int) -> Any:
         return self.cle.minimum_filter(image, **self._radii(image, radius), connectivity="sphere")
 
-    def add(self, image: Any) -> Any:
-        return self.cle.add_images_weighted(image, image, self.cle.create_like(image), 1, 1)
+    def add(self, image: Any, other: Any) -> Any:
+        return self.cle.add_images_weighted(image, other, self.cle.create_like(image), 1, 1)
 
     def project(self, image: Any) -> Any:
         return self.cle.maximum_z_projection(image)

@@ -6,11 +6,15 @@ if it is not installed; a method raises ``NotImplementedError`` for an image it 
 
 from __future__ import annotations
 
+import functools
 from typing import Any
 
 import numpy as np
 
 import gpuimg
+from gpuimg._bench.stopwatch import CudaStopwatch, Stopwatch
+from gpuimg._core import exchange
+from gpuimg._inputs import as_array
 
 # A turn by 10° with a shift, from the source's x, y and z to the destination's.
 WARP = np.asarray(gpuimg.AffineTransform3D().rotate(2, 10).translate(20.3, -30.6))
@@ -27,6 +31,14 @@ class Library:
 
     def wait(self) -> None:
         """For a device that works in the background."""
+
+    @functools.cached_property
+    def stopwatch(self) -> Stopwatch:
+        """For calls that leave their result on the device."""
+        return Stopwatch(self.wait)
+
+    def give_memory_back(self) -> None:
+        """For a library that keeps all the device memory that it ever used."""
 
 
 class Gpuimg(Library):
@@ -45,6 +57,11 @@ class Gpuimg(Library):
 
     def wait(self) -> None:
         self.device.synchronize()
+
+    @functools.cached_property
+    def stopwatch(self) -> Stopwatch:
+        stream = exchange.stream(self.device)
+        return CudaStopwatch(self.device, stream, self.wait) if stream else Stopwatch(self.wait)
 
     def blur(self, image: Any, sigma: float) -> Any:
         return gpuimg.gaussian_blur(image, sigma_x=sigma, sigma_y=sigma, sigma_z=sigma)
@@ -71,8 +88,8 @@ class Gpuimg(Library):
     def disc_minimum(self, image: Any, radius: int) -> Any:
         return gpuimg.minimum_sphere(image, None, radius, radius, dtype=image.dtype)
 
-    def add(self, image: Any) -> Any:
-        return gpuimg.add_images(image, image, dtype=image.dtype)
+    def add(self, image: Any, other: Any) -> Any:
+        return gpuimg.add_images(image, other, dtype=image.dtype)
 
     def project(self, image: Any) -> Any:
         return gpuimg.maximum_z_projection(image, dtype=image.dtype)
@@ -91,3 +108,43 @@ class Gpuimg(Library):
 
     def statistics(self, image: Any, labels: Any) -> Any:
         return gpuimg.statistics_of_labelled_pixels(image, labels)["mean_intensity"]
+
+    def mode(self, image: Any, radius: int) -> Any:
+        return gpuimg.mode_box(image, None, radius, radius, radius, dtype=image.dtype)
+
+    def sphere_maximum(self, image: Any, radius: int) -> Any:
+        return gpuimg.maximum_sphere(image, None, radius, radius, radius, dtype=image.dtype)
+
+    def box_maximum(self, image: Any, radius: int) -> Any:
+        return gpuimg.maximum_box(image, None, radius, radius, radius, dtype=image.dtype)
+
+    def mean(self, image: Any, radius: int) -> Any:
+        return gpuimg.mean_box(image, None, radius, radius, radius)
+
+    def variance(self, image: Any, radius: int) -> Any:
+        return gpuimg.variance_box(image, None, radius, radius, radius)
+
+    def grow(self, labels: Any) -> Any:
+        return gpuimg.extend_labeling_via_voronoi(labels)
+
+    def expand(self, labels: Any, distance: float) -> Any:
+        return gpuimg.expand_labels(labels, distance=distance)
+
+    def percentile(self, image: Any, percent: float) -> Any:
+        return gpuimg.percentile(image, percent)
+
+    def measure(self, image: Any, labels: Any) -> Any:
+        table = gpuimg.measure(labels, image, properties=["area", "intensity_mean"])
+        return table["intensity_mean"]
+
+    def keep_large(self, labels: Any, area: int) -> Any:
+        return gpuimg.exclude_labels_outside_size_range(labels, None, area, labels.size)
+
+    def transpose(self, image: Any) -> Any:
+        return gpuimg.transpose_xy(image)
+
+    def nonzero(self, mask: Any) -> Any:
+        return as_array(mask).nonzero()[0]
+
+    def segment(self, image: Any, diameter: float) -> Any:
+        return gpuimg.segment_nuclei(image, diameter=diameter)

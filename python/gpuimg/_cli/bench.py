@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import argparse
-import json
 import sys
 from pathlib import Path
 
+from gpuimg._cli import info
 from gpuimg._errors import ArgumentError
 
 
@@ -17,6 +17,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--peer", action="append", help="only the peers whose name holds this; may be repeated")
     add("--megapixels", type=float, default=16, help="of the scenes, in 2²⁰ pixels (default: 16)")
     add("--seconds", type=float, default=1, help="spent on each timing (default: 1)")
+    add("--primitives", action="store_true", help="add cases for the GPU's other algorithms")
+    add("--resident", action="store_true", help="only with the data on the device")
     add(
         "--large",
         type=Path,
@@ -25,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--all", action="store_true", help="instead, time every function against a plain copy")
     add("--gigabytes", type=float, default=8, help="of that volume (default: 8)")
-    add("--json", type=Path, metavar="FILE", help="also write the figures to this file")
+    add("--json", type=Path, metavar="FILE", help="also write the figures here, after each case")
 
 
 def run(options: argparse.Namespace) -> int:
@@ -49,13 +51,16 @@ def run(options: argparse.Namespace) -> int:
         raise ArgumentError(
             f"cannot write {options.json}: there is no folder {options.json.parent}"
         )
-    chosen = cases.choose(options.case, options.megapixels)
-    leagues, absent = contenders.gather(options.device, options.peer)
-    results = []
-    for case in chosen:
-        print(f"timing {case.name}", file=sys.stderr, flush=True)
-        results += timing.run_case(case, leagues, options.seconds)
-    print(report.as_text(results, absent))
-    if options.json:
-        options.json.write_text(json.dumps(report.as_json(results, absent), indent=2))
-    return int(any(result.ours.failure for result in results))
+    chosen = cases.choose(options.case, options.megapixels, options.primitives)
+    leagues, absent = contenders.gather(options.device, options.peer, options.resident)
+    machine = info.gather() if options.json else {}
+    rows: list[report.Row] = []
+    try:
+        for case in chosen:
+            print(f"timing {case.name}", file=sys.stderr, flush=True)
+            rows += map(report.as_row, timing.run_case(case, leagues, options.seconds))
+            if options.json:
+                report.write_json(options.json, machine, rows, absent)
+    finally:
+        print(report.as_text(rows, absent))
+    return int(any(map(report.has_failed, rows)))
