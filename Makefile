@@ -9,7 +9,7 @@ PYTEST := .venv/bin/pytest --numprocesses 2 --dist worksteal
 # The stand-in's tests compile kernels with the NVRTC that the Python tests use.
 NVRTC = STANDIN_NVRTC="$(firstword $(shell ls "$(CURDIR)"/.venv/lib/*/site-packages/nvidia/cuda_nvrtc/lib/libnvrtc.so*))"
 
-.PHONY: develop demo test test-full test-programs test-packages lint format bench wheel conda gpu-check standin
+.PHONY: develop demo test test-full test-programs test-packages test-gpu-check lint format bench wheel conda gpu-check standin
 
 develop: $(MODULE)
 
@@ -47,6 +47,10 @@ test-programs: develop standin
 
 test-packages: develop standin
 	.ci/test-packages
+
+# A part of test-packages.
+test-gpu-check: develop standin
+	.ci/test-packages -k gpu_check
 
 lint: develop
 	cargo fmt --check
