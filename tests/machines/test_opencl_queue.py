@@ -1,6 +1,7 @@
 """Clearing and uploading on OpenCL, while the queue is busy too."""
 
 import textwrap
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -73,6 +74,19 @@ def test_only_so_much_is_staged_and_ctrl_c_ends_the_wait_for_more(with_held_queu
 def test_a_reused_buffer_is_cleared_to_its_last_byte(gpu, length):
     gpuimg.array(np.full(length, 255, np.uint8))
     assert not gpuimg.create(length, np.uint8).get().any()
+
+
+def test_oclgrind_has_no_finding_in_clearing(tmp_path):
+    """The families' images are so small that they are cleared by a write."""
+    drivers = list(Path("/usr/lib").glob("*/**/liboclgrind-rt-icd.so"))
+    if not drivers:
+        pytest.skip("missing: Oclgrind")
+    (tmp_path / "oclgrind.icd").write_text(str(drivers[0]))
+    env = {f"OCLGRIND_{check}": 1 for check in ("DATA_RACES", "UNINITIALIZED", "CHECK_API")}
+    env |= {"OCL_ICD_VENDORS": tmp_path, "GPUIMG_DEVICE": "Oclgrind", "GPUIMG_POOL_MB": 0}
+    env |= {"OCLGRIND_BUILD_OPTIONS": "-cl-opt-disable", "GPUIMG_CACHE_DIR": tmp_path / "cache"}
+    done = run_code("print(gpuimg.maximum_of_all_pixels(gpuimg.create(2**16 + 7, 'u1')))", env)
+    assert (float(done.stdout), done.stderr) == (0, "")
 
 
 @pytest.mark.slow

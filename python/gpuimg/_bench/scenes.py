@@ -15,7 +15,7 @@ Pixels: TypeAlias = NDArray[Any]
 USUAL_MEGAPIXELS = 16
 """A larger scene repeats a small one, since drawing it would take longer than timing it."""
 _TILE_MEGAPIXELS = 2
-_ROW_STEP = 128
+_SIDE_STEP = 64
 
 
 class Scenes:
@@ -57,8 +57,8 @@ class Scenes:
 
 
 def _tiled(tile: Pixels, shape: tuple[int, ...]) -> Pixels:
-    """With rows as even as a camera's."""
-    shape = (*shape[:-1], shape[-1] + -shape[-1] % _ROW_STEP)
+    """With sides as even as a camera's."""
+    shape = (*shape[:-2], *(side + -side % _SIDE_STEP for side in shape[-2:]))
     missing = [(0, wanted - length) for wanted, length in zip(shape, tile.shape, strict=True)]
     return np.pad(tile, missing, "wrap")
 
