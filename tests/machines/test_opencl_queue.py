@@ -85,8 +85,9 @@ def test_oclgrind_has_no_finding_in_clearing(tmp_path):
     env = {f"OCLGRIND_{check}": 1 for check in ("DATA_RACES", "UNINITIALIZED", "CHECK_API")}
     env |= {"OCL_ICD_VENDORS": tmp_path, "GPUIMG_DEVICE": "Oclgrind", "GPUIMG_POOL_MB": 0}
     env |= {"OCLGRIND_BUILD_OPTIONS": "-cl-opt-disable", "GPUIMG_CACHE_DIR": tmp_path / "cache"}
+    env["OCLGRIND_LOG"] = tmp_path / "findings"
     done = run_code("print(gpuimg.maximum_of_all_pixels(gpuimg.create(2**16 + 7, 'u1')))", env)
-    assert (float(done.stdout), done.stderr) == (0, "")
+    assert (float(done.stdout), (tmp_path / "findings").read_text()) == (0, "")
 
 
 @pytest.mark.slow
