@@ -11,7 +11,7 @@ import select
 import subprocess
 from typing import NamedTuple
 
-from check.session import Target, Verdict, append, python
+from check.session import WORK, Target, Verdict, append, python
 from gpuimg._bench import cases, report
 from gpuimg._cli import bench
 
@@ -127,11 +127,13 @@ def _time_cases(session, each, names, figures):
         finally:
             worker.kill()
             worker.wait()
+            figures.save()
 
 
 class Figures:
     def __init__(self, session):
-        self.session, self.log = session, session.new_file("bench-log.txt")
+        self.session, self.log = session, WORK / "bench-log"
+        self.log.write_text("")
         self.rows, self.absent, self.notes = [], {}, []
         self.save()
 
@@ -154,4 +156,5 @@ class Figures:
         for path in filter(None, [results / "bench.json", asked]):
             report.write_json(path, self.session.machine, self.rows, self.absent)
         text = "\n\n".join([report.as_text(self.rows, self.absent), *self.notes])
-        (results / "bench.txt").write_text(text + "\n")
+        printed = self.log.read_text(errors="replace")
+        (results / "bench.txt").write_text(f"{text}\n\n== what the processes printed\n{printed}")

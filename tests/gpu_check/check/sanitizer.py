@@ -3,11 +3,10 @@
 As a program, it runs one family's kernels: python -m check.sanitizer FAMILY DTYPE...
 """
 
+import importlib
 import os
 import shutil
 import sys
-
-from support import exercise
 
 import gpuimg
 from check.session import Unavailable, Verdict, python
@@ -28,7 +27,7 @@ def run(session):
     target = next((target for target in session.targets if target.backend == "cuda"), None)
     if not (program and target):
         raise Unavailable("there is no CUDA device" if program else "there is no compute-sanitizer")
-    families = ["layout"] if session.is_small else list(exercise.EXERCISES)
+    families = ["layout"] if session.is_small else list(_exercise().EXERCISES)
     dtypes = ["uint16"] if session.is_small else ["uint16", "float32"]
     # A reused or rounded-up buffer would hide overruns and stale reads.
     environment = target.environment | {"GPUIMG_POOL_MB": "0", "GPUIMG_NUM_THREADS": "2"}
@@ -50,7 +49,14 @@ def run(session):
     return Verdict(not faults, [clean, *faults])
 
 
+def _exercise():
+    """Its tables may make images as they are imported, which must not open the GPU."""
+    with gpuimg.device("cpu"):
+        return importlib.import_module("support.exercise")
+
+
 def main(family, *dtypes):
+    exercise = _exercise()
     with gpuimg.device("cpu"):
         expected = exercise.digest([family], dtypes)
     with gpuimg.device("cuda", strict=True):
