@@ -2,6 +2,10 @@
 
 #define THREAD ((ulong)group_id() * GROUP_SIZE + thread_id())
 
+// Long work comes in several launches, each of which is told its `first_group`.
+#define SLAB_GROUP (first_group + group_id())
+#define SLAB_THREAD ((ulong)SLAB_GROUP * GROUP_SIZE + thread_id())
+
 // Conversions truncate toward zero, then saturate; NaN gives 0.
 FUNCTION int saturate_float(float value, float low, float high) {
     return value != value ? 0 : (int)(value < low ? low : value > high ? high : value);

@@ -1,7 +1,7 @@
 // The product of two matrices, in the order of arithmetic that src/primitive/window.rs gives.
 
 KERNEL matrix_product(GLOBAL const float *RESTRICT right, GLOBAL float *RESTRICT target, SHAPE(product),
-                      GLOBAL const float *RESTRICT left, int shared_length) {
+                      GLOBAL const float *RESTRICT left, int shared_length, uint first_group) {
     START_RUN(product)
     float sums[RUN];
     UNROLL for (int i = 0; i < RUN; i++) sums[i] = 0.0f;

@@ -1,116 +1,143 @@
-// Local means and variances, by the arithmetic of src/primitive/moments.rs. A group of pixels has
-// PARTS floats, each in an image of its own, and those follow each other in one buffer.
+// Means and variances over a box, by the levels of src/primitive/moments.rs. Between launches, each
+// part of a group has an image of its own, and those follow each other in one buffer.
+//
+// Only the kernel that METHOD names is compiled. With HAS_GROUPS the source holds groups, not
+// pixels. With IS_LAST the target gets the statistic, not groups.
+#define SMALL_BOX 0
+#define WHOLE_AXIS 1
+#define ONE_LEVEL 2
 
-// Only the kernel that METHOD names is compiled.
-#define LEVELS 0
-#define SMALL_BOX 1
-#define SPHERE 2
+#define INPUT_PARTS (HAS_GROUPS ? PARTS : 1)
 
-typedef struct ALIGNED(16) { int first, second; float share, rest; } Merge;
-typedef struct { float part[PARTS]; } Group;
+FUNCTION long volume_of(Place size) { return (long)size.z * size.y * size.x; }
 
-FUNCTION Group single(float value) {
-    Group group;
-    UNROLL for (int part = 0; part < PARTS; part++) group.part[part] = part == 0 ? value : value - value;
-    return group;
-}
-
-FUNCTION Group merged(Group a, Group b, Merge merge) {
-    if (merge.rest == 0.0f) return b;
-#if PARTS == 1
-    a.part[0] += b.part[0];
+FUNCTION void store_result(GLOBAL Result *result, long volume, Group group, ENDING) {
+#if IS_LAST
+    *result = finished(group, option, pixels);
 #else
-    const float gap = (b.part[0] - a.part[0]) + (b.part[1] - a.part[1]);
-    const float moved = fma(gap, merge.share, a.part[1]), high = a.part[0] + moved;
-    a.part[2] = fma(merge.share, fma(merge.rest * gap, gap, b.part[2]), merge.rest * a.part[2]);
-    a.part[1] = moved - (high - a.part[0]);
-    a.part[0] = high;
+    UNROLL for (int part = 0; part < PARTS; part++) result[part * volume] = group.part[part];
 #endif
-    return a;
 }
 
-FUNCTION float finished(Group group, int statistic, float pixels) {
-    return PARTS == 1 ? group.part[0] / pixels : statistic == 3 ? sqrt(group.part[PARTS - 1]) : group.part[PARTS - 1];
+#if METHOD == SMALL_BOX
+// Half of the run at a time, or a variance would not fit the registers.
+#define SHARE (PARTS == 1 ? RUN : RUN / 2)
+
+// The only level along x, then the only one along y. A thread's results share their rows.
+KERNEL merge_small_box(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTRICT target, COVERED(image),
+                       GLOBAL const Merge *RESTRICT down, GLOBAL const Merge *RESTRICT across, ENDING,
+                       uint first_group) {
+    START_RUN(image)
+    NO_UNROLL for (int top = 0; top < RUN; top += SHARE) {
+        LOCAL const Pixel *corner = centre + (top - reach_y) * TILE_PITCH - reach_x;
+        Group total[SHARE], rows[SHARE];
+        UNROLL for (int i = 0; i < SHARE; i++) rows[i] = single(corner[i * TILE_PITCH], option);
+        NO_UNROLL for (int x = 1; x <= 2 * reach_x; x++) {
+            UNROLL for (int i = 0; i < SHARE; i++) rows[i] = merged(rows[i], single(corner[i * TILE_PITCH + x], option), across[x]);
+        }
+        UNROLL for (int i = 0; i < SHARE; i++) total[i] = rows[i];
+        // Two rows enter at a time, since a box has as many below its centre as above.
+        NO_UNROLL for (int y = 1; y <= 2 * reach_y; y += 2) {
+            LOCAL const Pixel *first = corner + (y + SHARE - 1) * TILE_PITCH;
+            Group entering[2] = {single(first[0], option), single(first[TILE_PITCH], option)};
+            NO_UNROLL for (int x = 1; x <= 2 * reach_x; x++) {
+                UNROLL for (int n = 0; n < 2; n++) entering[n] = merged(entering[n], single(first[n * TILE_PITCH + x], option), across[x]);
+            }
+            UNROLL for (int n = 0; n < 2; n++) {
+                UNROLL for (int i = 0; i < SHARE; i++) {
+                    rows[i] = i + 1 < SHARE ? rows[(i + 1) % SHARE] : entering[n];
+                    total[i] = merged(total[i], rows[i], down[y + n]);
+                }
+            }
+        }
+        UNROLL for (int i = 0; i < SHARE; i++) {
+            const long index = ((long)place.z * size.y + place.y + top + i) * size.x + place.x;
+            if (place.y + top + i < size.y) store_result(target + index, volume_of(size), total[i], option, pixels);
+        }
+    }
 }
 
-FUNCTION long volume(Place size) { return (long)size.z * size.y * size.x; }
+#elif METHOD == WHOLE_AXIS
+FUNCTION Group load_input(LOCAL const Part *first) { return HAS_GROUPS ? load_group(first) : single((Pixel)*first, 0); }
 
-#if METHOD == LEVELS
-// One level along `axis`. The input is `source` for the first axis and `groups` for later ones. The
-// level before and this one start `radius` before the input, and are `earlier_length` and `level`
-// long. With a `statistic`, this is the last level of all.
-KERNEL merge_level(GLOBAL const Pixel *RESTRICT source, GLOBAL float *RESTRICT target, SHAPE(level), SHAPE(image),
-                   GLOBAL const float *RESTRICT groups, uint has_groups, GLOBAL const float *RESTRICT earlier,
-                   SHAPE(earlier), GLOBAL const Merge *RESTRICT merges, int merge_count, int axis, int radius,
-                   int statistic, float pixels) {
+#define MERGE_TERMS(load, first)                                                                  \
+    {                                                                                             \
+        const Merge merge = *merges++;                                                            \
+        UNROLL for (int i = 0; i < RUN; i++) total[i] = merged(total[i], load((first) + i * GROUP_SIZE), merge); \
+    }
+
+// All levels along an axis, in local memory. Lines that lie side by side form strips, `lanes` wide.
+// The strips, each with `radius` more slots at both ends, are laid end to end. A group takes a
+// stretch of those slots, and the last 2 * `radius` of them only serve the others. `merges`
+// lacks the first of each level, which is the slot's own pixel or group.
+KERNEL merge_axis(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTRICT target, ulong volume, uint length,
+                  uint stride, uint lane_bits, uint strips, GLOBAL const Merge *RESTRICT merges, uint radius,
+                  uint level_count, ENDING) {
+    // Slots near the end read on into the next plane, or the spare room; their results go unused.
+    LOCAL_ARRAY Part planes[(PARTS + INPUT_PARTS) * PLANE + PLANE / 2];
+    LOCAL Part *earlier = planes + thread_id(), *input = earlier + PARTS * PLANE;
+    const uint lanes = 1u << lane_bits, lane = thread_id() & (lanes - 1), slots = (PLANE >> lane_bits) - 2 * radius;
+    const uint padded = length + 2 * radius, strips_in_row = (stride + lanes - 1) >> lane_bits;
+
+    Group total[RUN];
+    long results[RUN];
+    UNROLL for (int i = 0; i < RUN; i++) {
+        const uint own = (uint)(i * GROUP_SIZE + thread_id()) >> lane_bits, slot = group_id() * slots + own;
+        const uint strip = min(slot / padded, strips - 1), position = slot - strip * padded;
+        const uint row = strip / strips_in_row, column = ((strip - row * strips_in_row) << lane_bits) + lane;
+        const ulong line = (ulong)row * length * stride + min(column, stride - 1);
+        GLOBAL const Pixel *pixel = source + line + (ulong)(min(max(position, radius) - radius, length - 1)) * stride;
+        UNROLL for (int part = 0; part < INPUT_PARTS; part++) input[part * PLANE + i * GROUP_SIZE] = (float)pixel[part * volume];
+        results[i] = own < slots && position < length && column < stride ? (long)(line + (ulong)position * stride) : -1L;
+    }
+    UNROLL for (int i = 0; i < RUN / 2; i++) input[INPUT_PARTS * PLANE + i * GROUP_SIZE] = 0.0f;
+    group_barrier();
+
+    UNROLL for (int i = 0; i < RUN; i++) total[i] = load_input(input + i * GROUP_SIZE);
+    NO_UNROLL for (uint covered = 1, later = level_count - 1;; later--) {
+        const uint width = (2 * radius + 1) >> 2 * later;
+        NO_UNROLL for (; covered < width; covered++) MERGE_TERMS(load_input, input + (covered << lane_bits))
+        if (later == 0) break;
+        group_barrier();
+        UNROLL for (int i = 0; i < RUN; i++) store_group(earlier + i * GROUP_SIZE, total[i]);
+        group_barrier();
+        UNROLL for (int n = 1; n < 4; n++) MERGE_TERMS(load_group, earlier + (n * width << lane_bits))
+        covered = 4 * width;
+    }
+
+    UNROLL for (int i = 0; i < RUN; i++) {
+        if (results[i] >= 0) store_result(target + results[i], volume, total[i], option, pixels);
+    }
+}
+
+#else
+// One level along `axis`, for any radius. It and the `earlier` level start `radius` before the input.
+KERNEL merge_level(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTRICT target, SHAPE(level), SHAPE(image),
+                   GLOBAL const float *RESTRICT earlier, SHAPE(earlier), GLOBAL const Merge *RESTRICT merges,
+                   int merge_count, int axis, int radius, ENDING, uint first_group) {
     START_RUN(level)
     Group total[RUN], term[RUN];
-    UNROLL for (int i = 0; i < RUN; i++) total[i] = single(0.0f);
+    UNROLL for (int i = 0; i < RUN; i++) total[i] = single((Pixel)0, option);
     NO_UNROLL for (int index = 0; index < merge_count; index++) {
         const Merge merge = merges[index];
         const int shift = merge.second ? merge.first : merge.first - radius, x = place.x + (axis == 2 ? shift : 0);
         const Place from = make_place(merge.second ? earlier_depth : image_depth, merge.second ? earlier_height : image_height,
                                       merge.second ? earlier_width : image_width);
         const long row = row_start(from, place.z + (axis == 0 ? shift : 0), place.y + (axis == 1 ? shift : 0));
-        if (merge.second || has_groups) {
+        if (merge.second || HAS_GROUPS) {
             UNROLL for (int part = 0; part < PARTS; part++) {
-                GLOBAL const float *floats = (merge.second ? earlier : groups) + part * volume(from) + row;
+                GLOBAL const float *floats = (merge.second ? earlier : (GLOBAL const float *)source) + part * volume_of(from) + row;
                 FOR_RUN(float, floats, x, from.x, value, { term[i].part[part] = value; })
             }
         } else {
-            FOR_RUN(Pixel, source + row, x, from.x, value, { term[i] = single((float)value); })
+            FOR_RUN(Pixel, source + row, x, from.x, value, { term[i] = single(value, option); })
         }
-        UNROLL for (int i = 0; i < RUN; i++) total[i] = merged(total[i], term[i], merge);
+        merge_run(total, term, merge);
     }
-    if (statistic) {
-        STORE_RUN(target, finished(total[i], statistic, pixels))
-    } else {
-        UNROLL for (int part = 0; part < PARTS; part++) STORE_RUN(target + part * volume(size), total[i].part[part])
-    }
-}
-
-#elif METHOD == SMALL_BOX
-// The only level along x, then the only one along y.
-KERNEL merge_small_box(GLOBAL const Pixel *RESTRICT source, GLOBAL float *RESTRICT target, COVERED(image),
-                       GLOBAL const Merge *RESTRICT down, GLOBAL const Merge *RESTRICT across, int statistic, float pixels) {
-    LOCAL_ARRAY Merge merges[2][2 * TILE_MARGIN + 1];
-    if (thread_id() <= 2 * reach_y) merges[0][thread_id()] = down[thread_id()];
-    if (thread_id() <= 2 * reach_x) merges[1][thread_id()] = across[thread_id()];
-    START_RUN(image)
-    // Half of the run at a time, or a variance would not fit the registers.
-    NO_UNROLL for (int top = 0; top < RUN; top += RUN / 2) {
-        Group total[RUN / 2], row[RUN / 2];
-        UNROLL for (int i = 0; i < RUN / 2; i++) total[i] = row[i] = single(0.0f);
-        NO_UNROLL for (int y = 0; y <= 2 * reach_y; y++) {
-            NO_UNROLL for (int x = 0; x <= 2 * reach_x; x++) {
-                LOCAL const Pixel *first = centre + (top + y - reach_y) * TILE_PITCH + x - reach_x;
-                UNROLL for (int i = 0; i < RUN / 2; i++) row[i] = merged(row[i], single((float)first[i * TILE_PITCH]), merges[1][x]);
-            }
-            UNROLL for (int i = 0; i < RUN / 2; i++) total[i] = merged(total[i], row[i], merges[0][y]);
-        }
-        UNROLL for (int i = 0; i < RUN / 2; i++) {
-            const int y = place.y + top + i;
-            if (y < size.y) target[row_start(size, place.z, y) + place.x] = finished(total[i], statistic, pixels);
-        }
-    }
-}
-
+#if IS_LAST
+    STORE_RUN(target, finished(total[i], option, pixels))
 #else
-KERNEL merge_sphere(GLOBAL const Pixel *RESTRICT source, GLOBAL float *RESTRICT target, SHAPE(image),
-                    GLOBAL const Merge *RESTRICT rows, GLOBAL const Merge *RESTRICT slices, int slice_count,
-                    int statistic, float pixels) {
-    START_RUN(image)
-    Group total[RUN], slice[RUN];
-    UNROLL for (int i = 0; i < RUN; i++) total[i] = slice[i] = single(0.0f);
-    NO_UNROLL for (int column = 0; column < slice_count; column++) {
-        const Merge outer = slices[column];
-        NO_UNROLL for (int index = 0; index < outer.second; index++) {
-            const Merge inner = rows[index];
-            GLOBAL const Pixel *row = source + row_start(size, place.z + inner.first, place.y + inner.second);
-            FOR_RUN(Pixel, row, place.x + outer.first, size.x, value, { slice[i] = merged(slice[i], single((float)value), inner); })
-        }
-        UNROLL for (int i = 0; i < RUN; i++) total[i] = merged(total[i], slice[i], outer);
-    }
-    STORE_RUN(target, finished(total[i], statistic, pixels))
+    UNROLL for (int part = 0; part < PARTS; part++) STORE_RUN(target + part * volume_of(size), total[i].part[part])
+#endif
 }
 #endif

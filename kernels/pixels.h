@@ -53,3 +53,20 @@ FUNCTION bool is_finite(Pixel value) { return true; }
 
 // A key that is largest for the largest pixel, or for the smallest if `flip` is all ones. NaN beats both.
 FUNCTION uint winning_key(Pixel value, uint flip) { return value != value ? ~0u : order_key(value) ^ flip; }
+
+// A filter key is largest for the largest pixel, or for the smallest if `flip` is all ones. NaN beats
+// both. Unless flipped, it has no more bits than a pixel.
+#if PIXEL_IS_FLOAT
+// This many order keys of NaNs lie at each end. Subtracting wraps the lower ones round to the top.
+#define NAN_KEYS 0x7fffffu
+FUNCTION uint filter_key(float value, uint flip) {
+    return (as_uint(value) ^ ((uint)(as_int(value) >> 31) | SIGN) ^ flip) - NAN_KEYS;
+}
+FUNCTION float from_filter_key(uint key, uint flip) { return from_order_key((key + NAN_KEYS) ^ flip); }
+#define IS_NAN_KEY(key) ((key) > ~0u - 2 * NAN_KEYS)
+#else
+#define KEY_BIAS (PIXEL_IS_SIGNED ? 1u << (8 * PIXEL_SIZE - 1) : 0u)
+FUNCTION uint filter_key(Pixel value, uint flip) { return ((uint)(int)value + KEY_BIAS) ^ flip; }
+FUNCTION Pixel from_filter_key(uint key, uint flip) { return (Pixel)((key ^ flip) - KEY_BIAS); }
+#define IS_NAN_KEY(key) false
+#endif

@@ -11,7 +11,7 @@
 #if IS_FLOAT_SUM
 #define RANK_OF(value) (as_uint(value) & ~SIGN)
 #else
-#define RANK_OF(value) winning_key(value, flip)
+#define RANK_OF(value) filter_key(value, flip)
 #endif
 
 #if IS_FLOAT_SUM
@@ -32,7 +32,7 @@ FUNCTION long term(float value, uint top, int bits) {
 #define TERM(value, top) (long)(value)
 #define FINISH(sum, top) (divisor == 1.0f ? FROM_INTEGER(sum) : FROM_FLOAT((float)(sum) / divisor))
 #else
-#define FINISH(sum, top) TO_RESULT(from_order_key((top) ^ flip))
+#define FINISH(sum, top) TO_RESULT(from_filter_key(top, flip))
 #endif
 
 #if !IN_TEAMS

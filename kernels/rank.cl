@@ -1,12 +1,15 @@
-// Median and mode filters, on order keys. Only the kernel that METHOD names is compiled.
+// Median and mode filters that read the pixels where they lie: for the smallest footprint, and for
+// those too large to sort. Only the kernel that METHOD names is compiled.
+#define MEDIAN_OF_NINE 0
+#define MEDIAN_BY_BITS 1
+#define MODE_BY_VALUES 2
 
-#define NAN_KEY 0xffffffffu
-#define UNLESS_NAN(top, key) TO_RESULT(from_order_key(PIXEL_IS_FLOAT && (top) == NAN_KEY ? NAN_KEY : (key)))
+#define UNLESS_NAN(top, key) TO_RESULT(from_filter_key(IS_NAN_KEY(top) ? (top) : (key), 0))
 #define PARAMETERS                                                                  \
     GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTRICT target, COVERED(image), \
-    GLOBAL const Span *RESTRICT spans, int span_count, uint half_count
+    GLOBAL const Span *RESTRICT spans, int span_count, uint half_count, uint first_group
 
-#if METHOD == 0
+#if METHOD == MEDIAN_OF_NINE
 FUNCTION uint middle(uint a, uint b, uint c) { return max(min(a, b), min(max(a, b), c)); }
 
 // With each row of three sorted: the middle of the largest low, the middle middle and the smallest high.
@@ -16,7 +19,7 @@ KERNEL median_of_nine(PARAMETERS) {
     UNROLL for (int dy = 0; dy < 3; dy++) {
         uint keys[3][RUN];
         UNROLL for (int dx = 0; dx < 3; dx++) {
-            FOR_SHIFTED(dy - 1, dx - 1, value, { keys[dx][i] = winning_key(value, 0); })
+            FOR_SHIFTED(dy - 1, dx - 1, value, { keys[dx][i] = filter_key(value, 0); })
         }
         UNROLL for (int i = 0; i < RUN; i++) {
             const uint a = keys[0][i], b = keys[1][i], c = keys[2][i];
@@ -30,7 +33,7 @@ KERNEL median_of_nine(PARAMETERS) {
     STORE_RUN(target, UNLESS_NAN(top[i], middle(low[i], middle(middles[0][i], middles[1][i], middles[2][i]), high[i])))
 }
 
-#elif METHOD == 1
+#elif METHOD == MEDIAN_BY_BITS
 // The median is the largest key that no more than half of the neighbours lie below. Only the bits
 // in which neighbours differ need a search.
 KERNEL median_by_bits(PARAMETERS) {
@@ -38,8 +41,8 @@ KERNEL median_by_bits(PARAMETERS) {
     uint found[RUN], any_set[RUN], below[RUN], open = 0, has_nan = 0;
     UNROLL for (int i = 0; i < RUN; i++) { found[i] = ~0u; any_set[i] = 0; }
     FOR_NEIGHBOURS(value, {
-        found[i] &= order_key(value);
-        any_set[i] |= order_key(value);
+        found[i] &= filter_key(value, 0);
+        any_set[i] |= filter_key(value, 0);
         if (PIXEL_IS_FLOAT) has_nan |= (uint)(value != value) << i;
     })
     UNROLL for (int i = 0; i < RUN; i++) open |= found[i] ^ any_set[i];
@@ -48,10 +51,10 @@ KERNEL median_by_bits(PARAMETERS) {
         const uint bit = SIGN >> clz(open);
         open ^= bit;
         UNROLL for (int i = 0; i < RUN; i++) { found[i] |= bit; below[i] = 0; }
-        FOR_NEIGHBOURS(value, { below[i] += order_key(value) < found[i]; })
+        FOR_NEIGHBOURS(value, { below[i] += filter_key(value, 0) < found[i]; })
         UNROLL for (int i = 0; i < RUN; i++) found[i] ^= below[i] > half_count ? bit : 0u;
     }
-    STORE_RUN(target, UNLESS_NAN(has_nan >> i & 1 ? NAN_KEY : 0u, found[i]))
+    STORE_RUN(target, UNLESS_NAN(has_nan >> i & 1 ? ~0u : 0u, found[i]))
 }
 
 #else
@@ -67,7 +70,7 @@ KERNEL mode_by_values(PARAMETERS) {
             const int z = place.z + span.dz, y = place.y + span.dy, end = min(place.x + span.dx + span.count, size.x);
             if ((uint)z >= (uint)size.z || (uint)y >= (uint)size.y) continue;
             NO_UNROLL for (int x = max(place.x + span.dx, 0); x < end; x++) {
-                const uint other = winning_key(source[row_start(size, z, y) + x], 0);
+                const uint other = filter_key(source[row_start(size, z, y) + x], 0);
                 count += other == key;
                 left += other > key;
                 next = other > key ? min(next, other) : next;

@@ -29,7 +29,7 @@ FUNCTION float blend_plane(GLOBAL const Pixel *source, Place size, int z, int y,
     const int n##_cell = (int)n - ((float)(int)n > n);
 
 KERNEL resample(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTRICT target, SHAPE(result), SHAPE(image),
-                ROW(x), ROW(y), ROW(z)) {
+                ROW(x), ROW(y), ROW(z), uint first_group) {
     START_RUN(result)
     const Place from = SHAPE_OF(image);
     const long first = ((long)place.z * size.y + place.y) * size.x + place.x;

@@ -3,43 +3,27 @@
 // A warp's threads must read side by side, so there the runs of a row are interleaved. A CPU gets
 // its vectors from neighbouring results instead.
 
-typedef struct { int z, y, x; } Place;
-
 // `count` pixels along x from an offset.
 typedef struct ALIGNED(16) { int dz, dy, dx, count; } Span;
-
-// The host passes a shape as three arguments.
-#define SHAPE(name) int name##_depth, int name##_height, int name##_width
-#define SHAPE_OF(name) make_place(name##_depth, name##_height, name##_width)
-
-FUNCTION Place make_place(int z, int y, int x) {
-    const Place place = {z, y, x};
-    return place;
-}
-
-// The offset of a row, with the edges repeated.
-FUNCTION long row_start(Place size, int z, int y) {
-    return ((long)clamp(z, 0, size.z - 1) * size.y + clamp(y, 0, size.y - 1)) * size.x;
-}
 
 // tiles.h has its own form of the rest.
 #ifndef TILE_WIDTH
 
 // Spare threads get a z of `size.z`.
-FUNCTION Place own_run(Place size) {
-    const ulong thread = THREAD, runs = (size.x + RUN - 1) / RUN;
+FUNCTION Place own_run(Place size, ulong thread) {
+    const ulong runs = (size.x + RUN - 1) / RUN;
     const ulong row = thread / runs, plane = row / size.y;
     const int x = (int)(thread - row * runs) * (HAS_WARPS ? 1 : RUN);
     return make_place((int)min(plane, (ulong)size.z), (int)(row - plane * size.y), x);
 }
 
-// The parameters that START_RUN needs.
+// The parameters that START_RUN needs, beside `first_group`.
 #define COVERED(name) SHAPE(name)
 
 // Declares `size`, the `place` where this thread's run starts, and `run_step`. Spare threads return.
-#define START_RUN(name)                                              \
-    const Place size = SHAPE_OF(name), place = own_run(size);        \
-    const int run_step = HAS_WARPS ? (size.x + RUN - 1) / RUN : 1;   \
+#define START_RUN(name)                                                     \
+    const Place size = SHAPE_OF(name), place = own_run(size, SLAB_THREAD); \
+    const int run_step = HAS_WARPS ? (size.x + RUN - 1) / RUN : 1;          \
     if (place.z == size.z) return;
 
 // Nearly every warp has a thread at an edge, so a second path would only add to its work.

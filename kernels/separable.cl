@@ -1,133 +1,169 @@
 // Symmetric filters from Pixel to Result, in the order of arithmetic that src/primitive/separable.rs gives.
 
-// Each thread gives RUN neighbouring results, which share their loads.
-FUNCTION void start_sums(float *sums, LOCAL const float *centre, int stride, float tap) {
-    UNROLL for (int i = 0; i < RUN; i++) sums[i] = tap * centre[i * stride];
-}
+// Taps from the first beside the centre on, in as many as a thread has results.
+DEFINE_PACK(TapQuad, float, 4);
+#define TAP_QUADS(taps) (((taps) + RUN - 1) / RUN * (RUN / 4))
+#define STORE_TAP(quads, index, tap) quads[(index) / 4].at[(index) % 4] = (tap)
 
-// Adds taps[1..count], walking outward from the runs at `before` and `after`.
-FUNCTION void add_taps(float *sums, LOCAL const float *before, LOCAL const float *after, int stride,
-                       LOCAL const float *taps, int count) {
-    float low[RUN], high[RUN];
+// Each thread gives RUN neighbouring results, which share their loads. `low` and `high` are rings
+// of the pixels that the latest tap met, and come full circle after RUN taps.
+typedef struct { float sums[RUN], low[RUN], high[RUN]; } Sums;
+
+FUNCTION void start_sums(Sums *run, LOCAL const float *centre, int stride, float tap) {
     UNROLL for (int i = 0; i < RUN; i++) {
-        low[i] = before[i * stride];
-        high[i] = after[i * stride];
-    }
-    _Pragma("unroll 4") for (int k = 1; k <= count; k++) {
-        UNROLL for (int i = 0; i < RUN - 1; i++) {
-            low[RUN - 1 - i] = low[RUN - 2 - i];
-            high[i] = high[i + 1];
-        }
-        low[0] = before[-k * stride];
-        high[RUN - 1] = after[(RUN - 1 + k) * stride];
-        const float tap = taps[k];
-        UNROLL for (int i = 0; i < RUN; i++) sums[i] = fma(tap, low[i] + high[i], sums[i]);
+        run->low[i] = run->high[i] = centre[i * stride];
+        run->sums[i] = tap * run->low[i];
     }
 }
 
-// Runs along x that a thread may get.
-#define TURNS ((TILE_ROWS * (TILE_WIDTH / RUN) + GROUP_SIZE - 1) / GROUP_SIZE)
+// Adds the tap that is `k` steps outward from the runs at `before` and `after`.
+#define ADD_TAP(k, tap)                                                                                  \
+    run->low[RUN - (k)] = before[-(k) * stride];                                                         \
+    run->high[(k) - 1] = after[(RUN - 1 + (k)) * stride];                                                \
+    UNROLL for (int i = 0; i < RUN; i++) {                                                               \
+        run->sums[i] = fma(tap, run->low[(i + RUN - (k)) % RUN] + run->high[(i + (k)) % RUN], run->sums[i]); \
+    }
+
+FUNCTION void add_taps(Sums *run, LOCAL const float *before, LOCAL const float *after, int stride,
+                       LOCAL const TapQuad *taps, int count) {
+    NO_UNROLL for (; count >= RUN; count -= RUN, taps += RUN / 4, before -= RUN * stride, after += RUN * stride) {
+        UNROLL for (int quad = 0; quad < RUN / 4; quad++) {
+            const TapQuad four = taps[quad];
+            UNROLL for (int k = 0; k < 4; k++) { ADD_TAP(4 * quad + k + 1, four.at[k]) }
+        }
+    }
+    UNROLL for (int k = 0; k < RUN - 1; k++) {
+        if (k == count) break;
+        const float tap = taps[k / 4].at[k % 4];
+        ADD_TAP(k + 1, tap)
+    }
+}
 
 // x and y in one tile, for radii up to TILE_MARGIN. The results along x replace the pixels, so that
 // enough groups fit a multiprocessor.
 KERNEL filter_plane(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTRICT target, COVERED(image),
-                    GLOBAL const float *RESTRICT all_taps_y, GLOBAL const float *RESTRICT all_taps_x) {
-    LOCAL_ARRAY float tile[TILE_ROWS * TILE_PITCH], taps_y[TILE_MARGIN + 1], taps_x[TILE_MARGIN + 1];
+                    GLOBAL const float *RESTRICT all_taps_y, GLOBAL const float *RESTRICT all_taps_x,
+                    uint first_group) {
+    LOCAL_ARRAY float tile[TILE_ROWS * TILE_PITCH];
+    LOCAL_ARRAY TapQuad taps_y[TAP_QUADS(TILE_MARGIN)], taps_x[TAP_QUADS(TILE_MARGIN)];
 #if HAS_WARPS
     LOCAL float *across = tile;
 #else
     LOCAL_ARRAY float across[TILE_ROWS * TILE_PITCH];
 #endif
-    const int thread = thread_id(), rows = TILE_HEIGHT + 2 * reach_y;
-    const Place size = SHAPE_OF(image), corner = own_tile(size), place = own_run(corner);
-    if (thread <= reach_y) taps_y[thread] = all_taps_y[thread];
-    if (thread <= reach_x) taps_x[thread] = all_taps_x[thread];
-    LOAD_TILE(float, tile, corner)
+    const uint thread = thread_id();
+    const Place size = SHAPE_OF(image), corner = own_tile(size, SLAB_GROUP), place = own_run(corner);
+    if (thread < reach_y) STORE_TAP(taps_y, thread, all_taps_y[thread + 1]);
+    if (thread < reach_x) STORE_TAP(taps_x, thread, all_taps_x[thread + 1]);
+    LOAD_TILE(tile, corner, (float)pixel)
     group_barrier();
 
-#define FOR_RUNS_ACROSS(body)                                                    \
-    UNROLL for (int turn = 0; turn < TURNS; turn++) {                            \
-        const int item = turn * GROUP_SIZE + thread;                             \
-        const int at = item % rows * TILE_PITCH + item / rows * RUN;             \
-        if (item < rows * (TILE_WIDTH / RUN)) { body }                           \
-    }
-    float sums[TURNS][RUN];
+    Sums run;
+    float along_x[ACROSS_TURNS][RUN];
     FOR_RUNS_ACROSS({
         LOCAL const float *centre = tile + TILE_MARGIN + at;
-        start_sums(sums[turn], centre, 1, taps_x[0]);
-        add_taps(sums[turn], centre, centre, 1, taps_x, reach_x);
+        start_sums(&run, centre, 1, all_taps_x[0]);
+        add_taps(&run, centre, centre, 1, taps_x, reach_x);
+        UNROLL for (int i = 0; i < RUN; i++) along_x[turn][i] = run.sums[i];
     })
     if (HAS_WARPS) group_barrier();
-    FOR_RUNS_ACROSS(UNROLL for (int i = 0; i < RUN; i++) across[at + i] = sums[turn][i];)
+    FOR_RUNS_ACROSS(UNROLL for (int i = 0; i < RUN; i++) across[at + i] = along_x[turn][i];)
     group_barrier();
 
     if (place.y < size.y && place.x < size.x) {
         LOCAL const float *centre = across + (reach_y + place.y - corner.y) * TILE_PITCH + place.x - corner.x;
-        start_sums(sums[0], centre, TILE_PITCH, taps_y[0]);
-        add_taps(sums[0], centre, centre, TILE_PITCH, taps_y, reach_y);
-        STORE_RUN(target, TO_RESULT(sums[0][i]))
+        start_sums(&run, centre, TILE_PITCH, all_taps_y[0]);
+        add_taps(&run, centre, centre, TILE_PITCH, taps_y, reach_y);
+        STORE_RUN(target, TO_RESULT(run.sums[i]))
     }
 }
 
+#define PARTS (GROUP_SIZE / AXIS_LINES)
 #define WINDOW_PITCH (AXIS_LINES + 1)
-// With these, four groups fit the 96 KB of a V100.
-#define WINDOW_SLOTS 184
+// With these, four groups fit the 96 KB of a V100. Both counts of taps are multiples of RUN.
+#define WINDOW_SLOTS 176
 #define FIRST_TAPS ((WINDOW_SLOTS - AXIS_SPAN) / 2)
 #define LATER_TAPS (WINDOW_SLOTS / 2 - AXIS_SPAN)
 
-// One axis, for any radius. A group takes AXIS_SPAN positions of AXIS_LINES lines, and brings in
-// the pixels for some taps at a time. Pixels of a line are `stride` apart. Where that is 1,
-// neighbouring threads load and store along the line; otherwise, across the lines.
-KERNEL filter_axis(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTRICT target,
-                   long lines, int length, long stride, GLOBAL const float *RESTRICT all_taps, int radius) {
-    LOCAL_ARRAY float window[WINDOW_SLOTS * WINDOW_PITCH], taps[FIRST_TAPS + 1];
-    const int thread = thread_id(), lane = thread % AXIS_LINES, part = thread / AXIS_LINES;
-    const int parts = GROUP_SIZE / AXIS_LINES;
-    const uint spans = (length + AXIS_SPAN - 1) / AXIS_SPAN;
-    const int start = group_id() % spans * AXIS_SPAN;
-    const long first_line = (long)(group_id() / spans) * AXIS_LINES;
-    const long line = min(first_line + lane, lines - 1);
-    const long line_start = line / stride * stride * length + line % stride;
+// The lines of a group, whose pixels are `stride` apart. Where that is 1, neighbouring threads load
+// and store along a line; otherwise, across the lines.
+typedef struct { long first, last, stride; int length; } Lines;
 
-    float sums[RUN];
-    UNROLL for (int i = 0; i < RUN; i++) sums[i] = 0.0f;
-    for (int done = 0; done < radius; done += done == 0 ? FIRST_TAPS : LATER_TAPS) {
-        // The window holds the pixels before the span, then those after it. At first they overlap.
-        const int count = min(radius - done, done == 0 ? FIRST_TAPS : LATER_TAPS);
-        if (thread <= count) taps[thread] = all_taps[done + thread];
-        const int second = done == 0 ? count : AXIS_SPAN + count, slots = second + AXIS_SPAN + count;
-        const int first_position = start - done - count, gap = done == 0 ? 0 : 2 * done - AXIS_SPAN;
-#define POSITION(slot) clamp(first_position + slot + (slot >= second ? gap : 0), 0, length - 1)
-        if (stride == 1) {
-            for (int row = part; row < AXIS_LINES; row += parts) {
-                GLOBAL const Pixel *pixels = source + min(first_line + row, lines - 1) * length;
-                for (int slot = lane; slot < slots; slot += AXIS_LINES) window[slot * WINDOW_PITCH + row] = (float)pixels[POSITION(slot)];
-            }
-        } else {
-            for (int slot = part; slot < slots; slot += parts) window[slot * WINDOW_PITCH + lane] = (float)source[line_start + POSITION(slot) * stride];
+FUNCTION long line_start(Lines lines, uint line) {
+    const ulong index = min(lines.first + line, lines.last), plane = index / lines.stride;
+    return index + plane * lines.stride * (lines.length - 1);
+}
+
+// Fills `count` slots of the window from a position on.
+FUNCTION void load_slots(LOCAL float *window, GLOBAL const Pixel *source, Lines lines, int position, int count) {
+    const uint lane = (uint)thread_id() % AXIS_LINES, part = (uint)thread_id() / AXIS_LINES;
+    if (lines.stride == 1) {
+        GLOBAL const Pixel *rows[AXIS_LINES / PARTS];
+        UNROLL for (int n = 0; n < AXIS_LINES / PARTS; n++) {
+            rows[n] = source + min(lines.first + part + n * PARTS, lines.last) * lines.length;
+        }
+        NO_UNROLL for (int slot = lane; slot < count; slot += AXIS_LINES) {
+            const uint x = clamp(position + slot, 0, lines.length - 1);
+            UNROLL for (int n = 0; n < AXIS_LINES / PARTS; n++) window[slot * WINDOW_PITCH + part + n * PARTS] = (float)rows[n][x];
+        }
+    } else {
+        GLOBAL const uchar *line = (GLOBAL const uchar *)(source + line_start(lines, lane));
+        const ulong step = lines.stride * sizeof(Pixel);
+        _Pragma("unroll 4") for (int slot = part; slot < count; slot += PARTS) {
+            const uint at = clamp(position + slot, 0, lines.length - 1);
+            window[slot * WINDOW_PITCH + lane] = (float)*(GLOBAL const Pixel *)(line + at * step);
+        }
+    }
+}
+
+// One axis, for any radius. A group takes AXIS_SPAN positions of AXIS_LINES lines, and brings in
+// the pixels for some taps at a time.
+KERNEL filter_axis(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTRICT target, long line_count, int length,
+                   long stride, GLOBAL const float *RESTRICT all_taps, int radius, uint first_group) {
+    LOCAL_ARRAY float window[WINDOW_SLOTS * WINDOW_PITCH];
+    LOCAL_ARRAY TapQuad taps[TAP_QUADS(FIRST_TAPS)];
+    const uint thread = thread_id(), lane = thread % AXIS_LINES, part = thread / AXIS_LINES;
+    const uint spans = (length + AXIS_SPAN - 1) / AXIS_SPAN;
+    const int start = SLAB_GROUP % spans * AXIS_SPAN, own_count = length - start - (int)part * RUN;
+    const Lines lines = {(long)(SLAB_GROUP / spans) * AXIS_LINES, line_count - 1, stride, length};
+    LOCAL float *own = window + part * RUN * WINDOW_PITCH + lane;
+
+    Sums run;
+    int count = min(radius, FIRST_TAPS);
+    if (thread < count) STORE_TAP(taps, thread, all_taps[thread + 1]);
+    load_slots(window, source, lines, start - count, AXIS_SPAN + 2 * count);
+    group_barrier();
+    start_sums(&run, own + count * WINDOW_PITCH, WINDOW_PITCH, all_taps[0]);
+    if (own_count > 0) add_taps(&run, own + count * WINDOW_PITCH, own + count * WINDOW_PITCH, WINDOW_PITCH, taps, count);
+    group_barrier();
+    NO_UNROLL for (int done = count; done < radius; done += count) {
+        // Now the window holds the pixels before the span, and apart from them those after it.
+        count = min(radius - done, LATER_TAPS);
+        if (thread < count) STORE_TAP(taps, thread, all_taps[done + thread + 1]);
+        NO_UNROLL for (int side = 0; side < 2; side++) {
+            load_slots(window + side * (WINDOW_SLOTS / 2) * WINDOW_PITCH, source, lines,
+                       side ? start + done : start - done - count, AXIS_SPAN + count);
         }
         group_barrier();
-        if (start + part * RUN < length) {
-            LOCAL const float *own = window + part * RUN * WINDOW_PITCH + lane;
-            if (done == 0) start_sums(sums, own + count * WINDOW_PITCH, WINDOW_PITCH, taps[0]);
-            add_taps(sums, own + count * WINDOW_PITCH, own + second * WINDOW_PITCH, WINDOW_PITCH, taps, count);
-        }
+        if (own_count > 0) add_taps(&run, own + count * WINDOW_PITCH, own + WINDOW_SLOTS / 2 * WINDOW_PITCH, WINDOW_PITCH, taps, count);
         group_barrier();
     }
 
     if (stride == 1) {
-        UNROLL for (int i = 0; i < RUN; i++) window[(part * RUN + i) * WINDOW_PITCH + lane] = sums[i];
-    } else if (first_line + lane < lines) {
-        UNROLL for (int i = 0; i < RUN; i++) {
-            const int position = start + part * RUN + i;
-            if (position < length) target[line_start + position * stride] = TO_RESULT(sums[i]);
+        UNROLL for (int i = 0; i < RUN; i++) own[i * WINDOW_PITCH] = run.sums[i];
+    } else if (lines.first + lane <= lines.last) {
+        GLOBAL Result *results = target + line_start(lines, lane) + (start + part * RUN) * stride;
+        UNROLL for (int i = 0; i < RUN; i++, results += stride) {
+            if (i < own_count) *results = TO_RESULT(run.sums[i]);
         }
     }
     group_barrier();
     if (stride == 1) {
-        for (int row = part; row < AXIS_LINES && first_line + row < lines; row += parts) {
-            for (int slot = lane; slot < AXIS_SPAN && start + slot < length; slot += AXIS_LINES) {
-                target[(first_line + row) * length + start + slot] = TO_RESULT(window[slot * WINDOW_PITCH + row]);
+        GLOBAL Result *results = target + (lines.first + part) * length + start + lane;
+        const int rows = (int)min(lines.last - lines.first, (long)AXIS_LINES) - (int)part, columns = length - start - (int)lane;
+        UNROLL for (int row = 0; row < AXIS_LINES; row += PARTS, results += (long)PARTS * length) {
+            UNROLL for (int slot = 0; slot < AXIS_SPAN; slot += AXIS_LINES) {
+                if (row <= rows && slot < columns) results[slot] = TO_RESULT(window[(slot + lane) * WINDOW_PITCH + part + row]);
             }
         }
     }

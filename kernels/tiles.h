@@ -7,31 +7,52 @@
 
 #define COVERED(name) SHAPE(name), int reach_y, int reach_x
 
-FUNCTION Place own_tile(Place size) {
-    const uint across = (size.x + TILE_WIDTH - 1) / TILE_WIDTH, down = (size.y + TILE_HEIGHT - 1) / TILE_HEIGHT;
-    return make_place(group_id() / across / down, group_id() / across % down * TILE_HEIGHT, group_id() % across * TILE_WIDTH);
-}
+FUNCTION Place own_tile(Place size, uint group) { return corner_of(group, make_place(1, TILE_HEIGHT, TILE_WIDTH), size); }
 
-// Row 0 is `reach_y` above the corner. Column 0 is always TILE_MARGIN before it, which keeps loads aligned.
-#define LOAD_TILE(Type, tile, corner)                                                                  \
-    for (int row = thread_id() / 32; row < TILE_HEIGHT + 2 * reach_y; row += GROUP_SIZE / 32) {        \
-        GLOBAL const Pixel *line = source + row_start(size, corner.z, corner.y + row - reach_y);       \
-        UNROLL for (int turn = 0; turn < (TILE_PITCH + 31) / 32; turn++) {                             \
-            const int x = turn * 32 + thread_id() % 32 - TILE_MARGIN;                                  \
-            if (x >= -reach_x && x < TILE_WIDTH + reach_x) {                                           \
-                tile[row * TILE_PITCH + TILE_MARGIN + x] = (Type)line[clamp(corner.x + x, 0, size.x - 1)]; \
-            }                                                                                          \
-        }                                                                                              \
+#define LOAD_LANES 32
+#define LOAD_TURNS ((TILE_PITCH - 1 + LOAD_LANES - 1) / LOAD_LANES)
+
+// Stores `value`, an expression of `pixel`. Row 0 is `reach_y` above the corner. Column 0 is always
+// TILE_MARGIN before it, which keeps loads aligned.
+#define LOAD_TILE(tile, corner, value)                                                                   \
+    {                                                                                                    \
+        const int lane = (uint)thread_id() % LOAD_LANES;                                                 \
+        GLOBAL const Pixel *columns[LOAD_TURNS];                                                         \
+        UNROLL for (int turn = 0; turn < LOAD_TURNS; turn++) {                                           \
+            const int x = clamp(turn * LOAD_LANES + lane - TILE_MARGIN, -reach_x, TILE_WIDTH + reach_x - 1); \
+            columns[turn] = source + row_start(size, corner.z, 0) + clamp(corner.x + x, 0, size.x - 1);  \
+        }                                                                                                \
+        NO_UNROLL for (int row = (uint)thread_id() / LOAD_LANES; row < TILE_HEIGHT + 2 * reach_y;        \
+                       row += GROUP_SIZE / LOAD_LANES) {                                                 \
+            const long line = (long)clamp(corner.y + row - reach_y, 0, size.y - 1) * size.x;             \
+            Pixel pixels[LOAD_TURNS];                                                                    \
+            UNROLL for (int turn = 0; turn < LOAD_TURNS; turn++) pixels[turn] = columns[turn][line];     \
+            UNROLL for (int turn = 0; turn < LOAD_TURNS; turn++) {                                       \
+                const Pixel pixel = pixels[turn];                                                        \
+                const int column = turn * LOAD_LANES + lane;                                             \
+                if (column < TILE_PITCH - 1) tile[row * TILE_PITCH + column] = value;                    \
+            }                                                                                            \
+        }                                                                                                \
+    }
+
+// For a pass along x: the runs in all loaded rows, of which a thread gets up to ACROSS_TURNS. Each
+// starts `at` an index of the tile, less the margin.
+#define ACROSS_TURNS ((TILE_ROWS * (TILE_WIDTH / RUN) + GROUP_SIZE - 1) / GROUP_SIZE)
+#define FOR_RUNS_ACROSS(body)                                                              \
+    UNROLL for (int turn = 0; turn < ACROSS_TURNS; turn++) {                               \
+        const uint item = turn * GROUP_SIZE + thread_id(), rows = TILE_HEIGHT + 2 * reach_y; \
+        const int at = item % rows * TILE_PITCH + item / rows * RUN;                       \
+        if (item < rows * (TILE_WIDTH / RUN)) { body }                                     \
     }
 
 FUNCTION Place own_run(Place corner) {
-    return make_place(corner.z, corner.y + thread_id() / TILE_WIDTH * RUN, corner.x + thread_id() % TILE_WIDTH);
+    return make_place(corner.z, corner.y + (uint)thread_id() / TILE_WIDTH * RUN, corner.x + (uint)thread_id() % TILE_WIDTH);
 }
 
 #define START_RUN(name)                                                                       \
     LOCAL_ARRAY Pixel tile[TILE_ROWS * TILE_PITCH];                                           \
-    const Place size = SHAPE_OF(name), corner = own_tile(size), place = own_run(corner);      \
-    LOAD_TILE(Pixel, tile, corner)                                                            \
+    const Place size = SHAPE_OF(name), corner = own_tile(size, SLAB_GROUP), place = own_run(corner); \
+    LOAD_TILE(tile, corner, pixel)                                                            \
     group_barrier();                                                                          \
     if (place.y >= size.y || place.x >= size.x) return;                                       \
     LOCAL const Pixel *centre = tile + (place.y - corner.y + reach_y) * TILE_PITCH + place.x - corner.x + TILE_MARGIN;
@@ -50,10 +71,14 @@ FUNCTION Place own_run(Place corner) {
         }                                                                               \
     }
 
-#define STORE_RUN(target, value)                                                  \
-    {                                                                             \
-        const long first = ((long)place.z * size.y + place.y) * size.x + place.x; \
-        UNROLL for (int i = 0; i < RUN; i++) {                                    \
-            if (place.y + i < size.y) (target)[first + (long)i * size.x] = value; \
-        }                                                                         \
+#define STORE_RUN(target, value)                                                      \
+    {                                                                                 \
+        const long first = ((long)place.z * size.y + place.y) * size.x + place.x;     \
+        if (place.y + RUN <= size.y) {                                                \
+            UNROLL for (int i = 0; i < RUN; i++) (target)[first + (long)i * size.x] = value; \
+        } else {                                                                      \
+            UNROLL for (int i = 0; i < RUN; i++) {                                    \
+                if (place.y + i < size.y) (target)[first + (long)i * size.x] = value; \
+            }                                                                         \
+        }                                                                             \
     }

@@ -1,7 +1,8 @@
 // Weighted sums, in the order of arithmetic that src/primitive/window.rs gives.
 
 KERNEL correlate(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTRICT target, COVERED(image),
-                 GLOBAL const Span *RESTRICT spans, int span_count, GLOBAL const float *RESTRICT weights) {
+                 GLOBAL const Span *RESTRICT spans, int span_count, GLOBAL const float *RESTRICT weights,
+                 uint first_group) {
     START_RUN(image)
     float sums[RUN];
     UNROLL for (int i = 0; i < RUN; i++) sums[i] = 0.0f;

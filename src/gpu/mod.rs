@@ -5,6 +5,7 @@ mod components;
 mod custom;
 pub mod disk_cache;
 mod exchange;
+mod groups;
 mod histogram;
 mod kernels;
 mod layout;
@@ -22,7 +23,9 @@ mod runs;
 pub mod runtime;
 mod scan;
 mod separable;
+mod slabs;
 mod source;
+mod spheres;
 mod tables;
 mod window;
 
@@ -44,6 +47,7 @@ use source::Source;
 
 pub struct Gpu {
     memory: Arc<DeviceMemory>,
+    memory_bytes: u64,
     has_warps: bool,
     kernels: Kernels,
     tables: tables::Tables,
@@ -53,7 +57,8 @@ impl Gpu {
     pub fn new(runtime: Box<dyn Runtime>, memory_bytes: u64, cache: Option<DiskCache>) -> Self {
         let has_warps = runtime.has_warps();
         let memory = Arc::new(DeviceMemory::new(runtime, memory_bytes));
-        Self { memory, has_warps, kernels: Kernels::new(cache), tables: Default::default() }
+        let (kernels, tables) = (Kernels::new(cache), Default::default());
+        Self { memory, memory_bytes, has_warps, kernels, tables }
     }
 
     fn new_image(&self, dtype: DType, shape: Shape) -> Result<Image> {

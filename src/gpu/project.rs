@@ -1,7 +1,7 @@
 //! Projections.
 
 use super::Gpu;
-use super::morphology::flip;
+use super::groups::flip;
 use super::runtime::{Argument, GROUP_SIZE};
 use super::source::{cast, kernel_file};
 use crate::dtype::DType;

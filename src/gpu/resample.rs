@@ -1,7 +1,7 @@
 //! Sampling an image at other positions.
 
 use super::Gpu;
-use super::runs::shape_arguments;
+use super::runs::{RunKernel, shape_arguments};
 use super::runtime::Argument;
 use super::source::kernel_file;
 use crate::dtype::DType;
@@ -23,7 +23,8 @@ impl Resample for Gpu {
             further.extend([shifts.unwrap_or(image).into(), Argument::flag(shifts.is_some())]);
         }
         let ends = [image.into(), (&result).into()];
-        self.launch_runs((&source, "resample"), ends, sampling.shape, &further)?;
+        let kernel = RunKernel { source, name: "resample", reads: 8 };
+        self.launch_runs(&kernel, ends, sampling.shape, &further)?;
         Ok(result)
     }
 }

@@ -2,11 +2,15 @@
 
 use super::Gpu;
 use super::runtime::{Argument, GROUP_SIZE};
+use super::slabs::Work;
 use super::source::{Source, TILE_HEIGHT, TILE_MARGIN, TILE_WIDTH};
 use crate::dtype::DType;
 use crate::error::Result;
 use crate::image::{Image, Shape};
 use crate::primitive::footprint::Span;
+
+/// Instructions for reading a neighbour and doing something simple with it.
+pub const STEPS_PER_READ: u64 = 8;
 
 pub fn shape_arguments(shape: Shape) -> [Argument; 3] {
     shape.lengths().map(Argument::int)
@@ -20,22 +24,34 @@ fn reach(spans: &[Span]) -> [usize; 3] {
     })
 }
 
+/// A kernel whose parameters are the input, the result, a shape to cover, some more, and
+/// `first_group`.
+pub struct RunKernel<'a> {
+    pub source: Source,
+    pub name: &'a str,
+    /// About how many values it reads for each result.
+    pub reads: u64,
+}
+
 impl Gpu {
     /// For kernels whose full run, which a CPU's vectors want, would spill a GPU thread's registers.
     pub(super) fn shortened_on_gpu(&self, full: usize) -> usize {
         if self.has_warps { full / 2 } else { full }
     }
 
-    /// Whether tiles pay for a neighbourhood that reaches this far along z, y and x.
-    pub(super) fn suits_tiles(&self, shape: Shape, [z, y, x]: [usize; 3]) -> bool {
-        let fills_tiles = shape.width >= TILE_WIDTH / 2 && shape.height >= TILE_HEIGHT / 2;
-        self.has_warps && fills_tiles && z == 0 && y.max(x) <= TILE_MARGIN
+    /// Whether the planes of an image are worth bringing into local memory.
+    pub(super) fn fills_tiles(&self, shape: Shape) -> bool {
+        self.has_warps && shape.width >= TILE_WIDTH / 2 && shape.height >= TILE_HEIGHT / 2
     }
 
-    /// For a kernel whose parameters start with the input, the result and a shape to cover.
+    /// Whether tiles pay for a neighbourhood that reaches this far along z, y and x.
+    pub(super) fn suits_tiles(&self, shape: Shape, [z, y, x]: [usize; 3]) -> bool {
+        self.fills_tiles(shape) && z == 0 && y.max(x) <= TILE_MARGIN
+    }
+
     pub(super) fn launch_runs(
         &self,
-        (source, kernel): (&Source, &str),
+        RunKernel { source, name, reads }: &RunKernel,
         [input, result]: [Argument; 2],
         shape: Shape,
         further: &[Argument],
@@ -46,29 +62,30 @@ impl Gpu {
             }
             false => (shape.rows() * shape.width.div_ceil(source.run)).div_ceil(GROUP_SIZE),
         };
+        let work =
+            Work::of_groups(groups, reads.saturating_mul(STEPS_PER_READ * source.run as u64));
         let arguments = [&[input, result][..], &shape_arguments(shape), further].concat();
-        self.launch(source, kernel, groups, &arguments)
+        self.launch_in_slabs((source, name), work, &arguments)
     }
 
     /// For a kernel that then takes the spans of a neighbourhood, their number, and one more argument.
     pub(super) fn filter_spans(
         &self,
-        (source, kernel): (Source, &str),
+        mut kernel: RunKernel,
         image: &Image,
         spans: &[Span],
         last: Argument,
         dtype: DType,
     ) -> Result<Image> {
         let (result, table) = (self.new_image(dtype, image.shape)?, self.table(spans)?);
-        let reach = reach(spans);
+        let (reach, mut further) = (reach(spans), Vec::new());
         // A kernel with single results addresses the image by itself.
-        let (source, mut further) = match source.run > 1 && self.suits_tiles(image.shape, reach) {
-            true => (source.in_tiles(), vec![Argument::int(reach[1]), Argument::int(reach[2])]),
-            false => (source, Vec::new()),
-        };
+        if kernel.source.run > 1 && self.suits_tiles(image.shape, reach) {
+            kernel.source = kernel.source.in_tiles(TILE_MARGIN);
+            further.extend([reach[1], reach[2]].map(Argument::int));
+        }
         further.extend([(&*table).into(), Argument::int(spans.len()), last]);
-        let ends = [image.into(), (&result).into()];
-        self.launch_runs((&source, kernel), ends, image.shape, &further)?;
+        self.launch_runs(&kernel, [image.into(), (&result).into()], image.shape, &further)?;
         Ok(result)
     }
 }

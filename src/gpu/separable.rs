@@ -1,7 +1,9 @@
 //! Separable filters: x and y in one launch while their radii are small, else a launch per axis.
 
 use super::Gpu;
+use super::runs::RunKernel;
 use super::runtime::Argument;
+use super::slabs::Work;
 use super::source::{Source, TILE_MARGIN, c_type, kernel_file};
 use crate::dtype::DType;
 use crate::error::Result;
@@ -11,6 +13,7 @@ use crate::primitive::separable::Taps;
 
 const AXIS_LINES: usize = 32;
 const AXIS_SPAN: usize = 64;
+const STEPS_PER_TAP: usize = 3;
 
 enum Pass<'a> {
     Plane { x: &'a [f32], y: &'a [f32] },
@@ -47,12 +50,8 @@ fn run(gpu: &Gpu, pass: &Pass, input: &Image, output: &Image) -> Result<()> {
         Pass::Plane { x, y } => {
             let (table_x, table_y) = (gpu.table(x)?, gpu.table(y)?);
             let further = [radius(y), radius(x), (&*table_y).into(), (&*table_x).into()];
-            gpu.launch_runs(
-                (&source, "filter_plane"),
-                [input.into(), output.into()],
-                shape,
-                &further,
-            )
+            let kernel = RunKernel { source, name: "filter_plane", reads: TILE_MARGIN as u64 };
+            gpu.launch_runs(&kernel, [input.into(), output.into()], shape, &further)
         }
         Pass::Axis { taps, length, stride } => {
             let (table, lines) = (gpu.table(taps)?, shape.pixels() / length);
@@ -66,7 +65,8 @@ fn run(gpu: &Gpu, pass: &Pass, input: &Image, output: &Image) -> Result<()> {
                 radius(taps),
             ];
             let groups = lines.div_ceil(AXIS_LINES) * length.div_ceil(AXIS_SPAN);
-            gpu.launch(&source, "filter_axis", groups, &arguments)
+            let work = Work::of_groups(groups, (STEPS_PER_TAP * source.run * taps.len()) as u64);
+            gpu.launch_in_slabs((&source, "filter_axis"), work, &arguments)
         }
     }
 }
@@ -75,7 +75,7 @@ fn source(from: DType, to: DType) -> Source {
     kernel_file!("separable.cl")
         .define("Pixel", c_type(from))
         .writing(DType::F32, to)
-        .in_tiles()
+        .in_tiles(TILE_MARGIN)
         .define("AXIS_LINES", AXIS_LINES)
         .define("AXIS_SPAN", AXIS_SPAN)
 }

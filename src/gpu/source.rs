@@ -10,12 +10,22 @@ const PACKS_PER_THREAD: usize = 16;
 
 pub const TILE_WIDTH: usize = 64;
 pub const TILE_HEIGHT: usize = 32;
-/// The farthest that a filter in tiles may reach.
+/// How far a filter in tiles reaches as a rule. A wider margin leaves room for fewer groups.
 pub const TILE_MARGIN: usize = 8;
 
+const RUNS: &str =
+    concat!(include_str!("../../kernels/places.h"), include_str!("../../kernels/runs.h"));
+
+/// A file, with any headers that only a few kernels share.
 macro_rules! kernel_file {
-    ($name:literal) => {
-        $crate::gpu::source::Source::new($name, include_str!(concat!("../../kernels/", $name)))
+    ($name:literal $(, with $header:literal)*) => {
+        $crate::gpu::source::Source::new(
+            $name,
+            concat!(
+                $(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/kernels/", $header)),)*
+                include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/kernels/", $name))
+            ),
+        )
     };
 }
 pub(super) use kernel_file;
@@ -56,20 +66,20 @@ impl Source {
         self.define("Result", c_type(to)).define("TO_RESULT(value)", cast("value", from, to))
     }
 
-    /// Brings in `runs.h`.
+    /// Brings in `places.h` and `runs.h`.
     pub fn in_runs(self, run: usize) -> Self {
         Self { run, ..self.define("RUN", run) }
     }
 
     /// Brings in `tiles.h` too, which sets the length of a run.
-    pub fn in_tiles(mut self) -> Self {
+    pub fn in_tiles(mut self, margin: usize) -> Self {
         self.prelude.push_str("#undef RUN\n");
         let source =
             Self { has_tiles: true, ..self.in_runs(TILE_WIDTH * TILE_HEIGHT / GROUP_SIZE) };
         source
             .define("TILE_WIDTH", TILE_WIDTH)
             .define("TILE_HEIGHT", TILE_HEIGHT)
-            .define("TILE_MARGIN", TILE_MARGIN)
+            .define("TILE_MARGIN", margin)
     }
 
     pub fn text(&self, runtime: &dyn Runtime) -> String {
@@ -79,7 +89,7 @@ impl Source {
             .define("HAS_WARPS", u8::from(runtime.has_warps()));
         let common = include_str!("../../kernels/common.h");
         let pixels = if self.reads_pixels { include_str!("../../kernels/pixels.h") } else { "" };
-        let runs = if self.run > 0 { include_str!("../../kernels/runs.h") } else { "" };
+        let runs = if self.run > 0 { RUNS } else { "" };
         let tiles = if self.has_tiles { include_str!("../../kernels/tiles.h") } else { "" };
         [
             &constants.prelude,

@@ -1,6 +1,7 @@
 //! Weighted sums.
 
 use super::Gpu;
+use super::runs::RunKernel;
 use super::runtime::Argument;
 use super::source::kernel_file;
 use crate::dtype::DType;
@@ -12,15 +13,17 @@ impl Window for Gpu {
     fn correlate(&self, image: &Image, weights: &Weights, dtype: DType) -> Result<Image> {
         let source = kernel_file!("window.cl").reading(image.dtype).in_runs(8);
         let (source, values) = (source.writing(DType::F32, dtype), self.table(&weights.values)?);
-        self.filter_spans((source, "correlate"), image, &weights.spans, (&*values).into(), dtype)
+        let kernel = RunKernel { source, name: "correlate", reads: weights.values.len() as u64 };
+        self.filter_spans(kernel, image, &weights.spans, (&*values).into(), dtype)
     }
 
     fn matrix_product(&self, left: &Image, right: &Image) -> Result<Image> {
         let product =
             self.new_image(DType::F32, Shape { width: right.shape.width, ..left.shape })?;
-        let kernel = (&kernel_file!("matrix.cl").in_runs(8), "matrix_product");
+        let source = kernel_file!("matrix.cl").in_runs(8);
+        let kernel = RunKernel { source, name: "matrix_product", reads: left.shape.width as u64 };
         let further = [left.into(), Argument::int(left.shape.width)];
-        self.launch_runs(kernel, [right.into(), (&product).into()], product.shape, &further)?;
+        self.launch_runs(&kernel, [right.into(), (&product).into()], product.shape, &further)?;
         Ok(product)
     }
 }

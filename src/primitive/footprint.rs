@@ -33,6 +33,12 @@ pub struct Span {
     pub count: i32,
 }
 
+impl Span {
+    pub fn pixels(spans: &[Self]) -> u64 {
+        spans.iter().map(|span| span.count as u64).sum()
+    }
+}
+
 impl From<Run> for Span {
     fn from(Run { dz, dy, reach }: Run) -> Self {
         Self { dz: dz as i32, dy: dy as i32, dx: -(reach as i32), count: 2 * reach as i32 + 1 }

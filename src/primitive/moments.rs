@@ -11,7 +11,7 @@
 //! variance = fma(share, fma(rest * gap, gap, b.variance), rest * a.variance)
 //! ```
 
-use super::footprint::Footprint;
+use super::footprint::{Footprint, Run};
 use crate::dtype::DType;
 use crate::error::Result;
 use crate::image::Image;
@@ -27,7 +27,7 @@ pub trait Moments {
     ) -> Result<Image>;
 }
 
-/// `kernels/moments.cl` knows these numbers.
+/// `kernels/groups.h` knows these numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Statistic {
     Mean = 1,
@@ -91,9 +91,12 @@ pub struct Columns {
 
 impl Columns {
     pub fn new(footprint: &Footprint) -> Self {
-        let mut runs: Vec<_> = footprint.runs().collect();
+        Self::of_runs(footprint.runs().collect())
+    }
+
+    pub fn of_runs(mut runs: Vec<Run>) -> Self {
         runs.sort_by_key(|run| std::cmp::Reverse(run.reach));
-        let slices = (0..=footprint.radii[2]).rev().flat_map(|distance| {
+        let slices = (0..=runs[0].reach).rev().flat_map(|distance| {
             let rows = runs.partition_point(|run| run.reach >= distance);
             let sides = [-(distance as i32), distance as i32];
             let sides = sides.into_iter().take(if distance == 0 { 1 } else { 2 });

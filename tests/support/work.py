@@ -49,7 +49,7 @@ class Work:
         return (
             f"{self.steps:.0f} steps a pixel, {len(self.launches)} launches, {self.waits} waits, "
             f"fewest groups {self.fewest_groups}, longest thread {self.longest_thread}, "
-            f"{self.hottest_atomics:.4f} hottest atomics a pixel, {self.bytes_to_host} B to the host"
+            f"{self.hottest_atomics:.4f} hottest atomics, {self.bytes_to_host} B to the host"
         )
 
 

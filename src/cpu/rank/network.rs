@@ -4,31 +4,10 @@ use fearless_simd::prelude::*;
 
 use crate::cpu::keys::Key;
 use crate::cpu::simd::load;
+use crate::primitive::rank::sorting_network;
 
 pub const MOST_KEYS: usize = 27;
 const MOST_PAIRS: usize = 160;
-
-/// Batcher's merge exchange. Spare pairs are (0, 0).
-const fn pairs(keys: usize) -> [(usize, usize); MOST_PAIRS] {
-    let (mut pairs, mut count, top) = ([(0, 0); MOST_PAIRS], 0, keys.next_power_of_two() / 2);
-    let mut bit = top;
-    while bit > 0 {
-        let (mut round, mut wanted, mut gap) = (top, 0, bit);
-        while gap > 0 {
-            let mut first = 0;
-            while first + gap < keys {
-                if first & bit == wanted {
-                    pairs[count] = (first, first + gap);
-                    count += 1;
-                }
-                first += 1;
-            }
-            (gap, round, wanted) = (round - bit, round / 2, bit);
-        }
-        bit /= 2;
-    }
-    pairs
-}
 
 /// # Safety
 /// As many keys as `result` holds must be readable at each neighbour, of which there are an odd
@@ -53,7 +32,7 @@ unsafe fn of<S: Simd, K: Key, const N: usize>(
     has_nan: bool,
     result: &mut [K],
 ) {
-    let (lanes, pairs) = (K::Vector::<S>::LEN, &const { pairs(N) });
+    let (lanes, pairs) = (K::Vector::<S>::LEN, &const { sorting_network::<MOST_PAIRS>(N) });
     let [lowest, highest] = [K::LOWEST, K::HIGHEST].map(|key| K::Vector::<S>::splat(simd, key));
     for (index, block) in result.chunks_exact_mut(lanes).enumerate() {
         let (mut keys, mut top) = ([lowest; N], lowest);
