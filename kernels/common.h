@@ -23,6 +23,9 @@ FUNCTION long saturate_integer(long value, long low, long high) {
     return value < low ? low : value > high ? high : value;
 }
 
+// An offset in bytes spares a loop the scaling of each index.
+#define AT_BYTE(SPACE, Type, pointer, offset) (*(SPACE const Type *)((SPACE const uchar *)(pointer) + (offset)))
+
 // Neighbouring pixels that move in one access. Buffers are aligned for the widest.
 #define DEFINE_PACK(Name, Type, length) \
     typedef struct ALIGNED(sizeof(Type) * (length)) { Type at[length]; } Name

@@ -28,12 +28,13 @@ FUNCTION Group merged(Group a, Group b, Merge merge) {
 
 FUNCTION Result finished(Group group, uint flip, float pixels) { return TO_RESULT(from_filter_key(group.part[0], flip)); }
 #else
-FUNCTION Group single(Pixel pixel, uint statistic) {
-    const float value = (float)pixel;
+FUNCTION Group single_value(float value) {
     Group group;
     UNROLL for (int part = 0; part < PARTS; part++) group.part[part] = part == 0 ? value : PIXEL_IS_FLOAT ? value - value : 0.0f;
     return group;
 }
+
+FUNCTION Group single(Pixel pixel, uint statistic) { return single_value((float)pixel); }
 
 FUNCTION Group merged(Group a, Group b, Merge merge) {
 #if PARTS == 1
@@ -54,9 +55,16 @@ FUNCTION Result finished(Group group, uint statistic, float pixels) {
 }
 #endif
 
-// Merges a term into each of a thread's RUN totals. A list's first merge has nothing to merge with.
+// What a total starts from. Merging into it leaves an extreme or a sum exactly as it is.
+FUNCTION Group nothing() {
+    Group group;
+    UNROLL for (int part = 0; part < PARTS; part++) group.part[part] = (Part)-0.0f;
+    return group;
+}
+
+// Merges a term into each of a thread's RUN totals. A list's first merge replaces them.
 FUNCTION void merge_run(Group *totals, const Group *terms, Merge merge) {
-    if (merge.rest == 0.0f) {
+    if (PARTS > 1 && merge.rest == 0.0f) {
         UNROLL for (int i = 0; i < RUN; i++) totals[i] = terms[i];
     } else {
         UNROLL for (int i = 0; i < RUN; i++) totals[i] = merged(totals[i], terms[i], merge);

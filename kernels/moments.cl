@@ -15,11 +15,14 @@ FUNCTION void store_result(GLOBAL Result *result, long volume, Group group, ENDI
 #if IS_LAST
     *result = finished(group, option, pixels);
 #else
-    UNROLL for (int part = 0; part < PARTS; part++) result[part * volume] = group.part[part];
+    UNROLL for (int part = 0; part < PARTS; part++, result += volume) *result = group.part[part];
 #endif
 }
 
 #if METHOD == SMALL_BOX
+typedef Pixel Value;
+#define VALUE_OF(pixel) (pixel)
+
 // Half of the run at a time, or a variance would not fit the registers.
 #define SHARE (PARTS == 1 ? RUN : RUN / 2)
 
@@ -58,8 +61,9 @@ KERNEL merge_small_box(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTR
 }
 
 #elif METHOD == WHOLE_AXIS
-FUNCTION Group load_input(LOCAL const Part *first) { return HAS_GROUPS ? load_group(first) : single((Pixel)*first, 0); }
+FUNCTION Group load_input(LOCAL const Part *first) { return HAS_GROUPS ? load_group(first) : single_value(*first); }
 
+#define NO_RESULT (~0u)
 #define MERGE_TERMS(load, first)                                                                  \
     {                                                                                             \
         const Merge merge = *merges++;                                                            \
@@ -70,25 +74,26 @@ FUNCTION Group load_input(LOCAL const Part *first) { return HAS_GROUPS ? load_gr
 // The strips, each with `radius` more slots at both ends, are laid end to end. A group takes a
 // stretch of those slots, and the last 2 * `radius` of them only serve the others. `merges`
 // lacks the first of each level, which is the slot's own pixel or group.
-KERNEL merge_axis(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTRICT target, ulong volume, uint length,
+KERNEL merge_axis(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTRICT target, uint volume, uint length,
                   uint stride, uint lane_bits, uint strips, GLOBAL const Merge *RESTRICT merges, uint radius,
                   uint level_count, ENDING) {
     // Slots near the end read on into the next plane, or the spare room; their results go unused.
     LOCAL_ARRAY Part planes[(PARTS + INPUT_PARTS) * PLANE + PLANE / 2];
     LOCAL Part *earlier = planes + thread_id(), *input = earlier + PARTS * PLANE;
+    if (ALONG_X) { stride = 1; lane_bits = 0; }
     const uint lanes = 1u << lane_bits, lane = thread_id() & (lanes - 1), slots = (PLANE >> lane_bits) - 2 * radius;
     const uint padded = length + 2 * radius, strips_in_row = (stride + lanes - 1) >> lane_bits;
 
     Group total[RUN];
-    long results[RUN];
+    uint results[RUN];
     UNROLL for (int i = 0; i < RUN; i++) {
         const uint own = (uint)(i * GROUP_SIZE + thread_id()) >> lane_bits, slot = group_id() * slots + own;
         const uint strip = min(slot / padded, strips - 1), position = slot - strip * padded;
         const uint row = strip / strips_in_row, column = ((strip - row * strips_in_row) << lane_bits) + lane;
-        const ulong line = (ulong)row * length * stride + min(column, stride - 1);
-        GLOBAL const Pixel *pixel = source + line + (ulong)(min(max(position, radius) - radius, length - 1)) * stride;
-        UNROLL for (int part = 0; part < INPUT_PARTS; part++) input[part * PLANE + i * GROUP_SIZE] = (float)pixel[part * volume];
-        results[i] = own < slots && position < length && column < stride ? (long)(line + (ulong)position * stride) : -1L;
+        const uint line = row * (length * stride) + min(column, stride - 1);
+        GLOBAL const Pixel *pixel = source + (line + clamp((int)(position - radius), 0, (int)length - 1) * stride);
+        UNROLL for (int part = 0; part < INPUT_PARTS; part++, pixel += volume) input[part * PLANE + i * GROUP_SIZE] = (float)*pixel;
+        results[i] = (own < slots) & (position < length) & (column < stride) ? line + position * stride : NO_RESULT;
     }
     UNROLL for (int i = 0; i < RUN / 2; i++) input[INPUT_PARTS * PLANE + i * GROUP_SIZE] = 0.0f;
     group_barrier();
@@ -106,7 +111,7 @@ KERNEL merge_axis(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTRICT t
     }
 
     UNROLL for (int i = 0; i < RUN; i++) {
-        if (results[i] >= 0) store_result(target + results[i], volume, total[i], option, pixels);
+        if (results[i] != NO_RESULT) store_result(target + results[i], volume, total[i], option, pixels);
     }
 }
 
@@ -117,7 +122,7 @@ KERNEL merge_level(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTRICT 
                    int merge_count, int axis, int radius, ENDING, uint first_group) {
     START_RUN(level)
     Group total[RUN], term[RUN];
-    UNROLL for (int i = 0; i < RUN; i++) total[i] = single((Pixel)0, option);
+    UNROLL for (int i = 0; i < RUN; i++) total[i] = nothing();
     NO_UNROLL for (int index = 0; index < merge_count; index++) {
         const Merge merge = merges[index];
         const int shift = merge.second ? merge.first : merge.first - radius, x = place.x + (axis == 2 ? shift : 0);

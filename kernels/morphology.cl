@@ -3,15 +3,21 @@
 #define BOX_IN_PLANE 1
 #define ALONG_AXIS 2
 
+typedef uint Value;
+#define VALUE_OF(pixel) filter_key(pixel, flip)
 #define FINISHED(key) TO_RESULT(from_filter_key(key, flip))
 
-// Van Herk's method for `count` neighbouring windows of `width` keys, which is at least `count` - 1.
+// Van Herk's method for an even `count` of neighbouring windows, of an odd `width` of at least `count` - 1.
 // They share their middle; each adds an end of the keys before that, and a start of those after it.
 // KEY(n) counts from the start of the first window.
 #define LARGEST_IN_WINDOWS(best, count, width, KEY, first)                              \
     {                                                                                   \
         uint running = 0;                                                               \
-        _Pragma("unroll 2") for (int n = (count) - 1; n < (width); n++) running = max(running, KEY((first) + n)); \
+        int n = (first) + (count) - 1;                                                  \
+        NO_UNROLL for (; (count) == RUN && n + RUN <= (first) + (width); n += RUN) {    \
+            UNROLL for (int i = 0; i < RUN; i++) running = max(running, KEY(n + i));    \
+        }                                                                               \
+        NO_UNROLL for (; n < (first) + (width); n += 2) running = max(running, max(KEY(n), KEY(n + 1))); \
         (best)[(first) + (count) - 1] = running;                                        \
         UNROLL for (int i = (count) - 2; i >= 0; i--) (best)[(first) + i] = running = max(running, KEY((first) + i)); \
         running = 0;                                                                    \
@@ -38,7 +44,7 @@ KERNEL largest_in_spans(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *REST
     START_RUN(image)
     uint best[RUN];
     UNROLL for (int i = 0; i < RUN; i++) best[i] = 0;
-    FOR_NEIGHBOURS(value, { best[i] = max(best[i], filter_key(value, flip)); })
+    FOR_NEIGHBOURS(value, { best[i] = max(best[i], value); })
     STORE_RUN(target, FINISHED(best[i]))
 }
 
@@ -51,7 +57,7 @@ KERNEL largest_in_plane(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *REST
                         uint flip, uint first_group) {
     LOCAL_ARRAY uint tile[TILE_ROWS * TILE_PITCH];
     const Place size = SHAPE_OF(image), corner = own_tile(size, SLAB_GROUP), place = own_run(corner);
-    LOAD_TILE(tile, corner, filter_key(pixel, flip))
+    LOAD_TILE(tile, corner)
     group_barrier();
 
     uint best[ACROSS_TURNS][RUN];
@@ -71,7 +77,7 @@ KERNEL largest_in_plane(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *REST
 }
 
 #else
-#define ALONG(n) filter_key(line[(uint)clamp(start + (n) * spacing, 0, length - 1) * stride], flip)
+#define ALONG(n) VALUE_OF(AT_BYTE(GLOBAL, Pixel, line, (uint)clamp(start + (n) * spacing, 0, length - 1) * (stride * sizeof(Pixel))))
 
 // Of the pixels `spacing` apart along an axis, `reach` of them to each side. A thread's results are
 // as far apart, so that they share their pixels. `threads` are those of a line.

@@ -4,6 +4,8 @@
 #define MEDIAN_BY_BITS 1
 #define MODE_BY_VALUES 2
 
+typedef uint Value;
+#define VALUE_OF(pixel) filter_key(pixel, 0)
 #define UNLESS_NAN(top, key) TO_RESULT(from_filter_key(IS_NAN_KEY(top) ? (top) : (key), 0))
 #define PARAMETERS                                                                  \
     GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTRICT target, COVERED(image), \
@@ -19,7 +21,7 @@ KERNEL median_of_nine(PARAMETERS) {
     UNROLL for (int dy = 0; dy < 3; dy++) {
         uint keys[3][RUN];
         UNROLL for (int dx = 0; dx < 3; dx++) {
-            FOR_SHIFTED(dy - 1, dx - 1, value, { keys[dx][i] = filter_key(value, 0); })
+            FOR_SHIFTED(dy - 1, dx - 1, value, { keys[dx][i] = value; })
         }
         UNROLL for (int i = 0; i < RUN; i++) {
             const uint a = keys[0][i], b = keys[1][i], c = keys[2][i];
@@ -41,9 +43,9 @@ KERNEL median_by_bits(PARAMETERS) {
     uint found[RUN], any_set[RUN], below[RUN], open = 0, has_nan = 0;
     UNROLL for (int i = 0; i < RUN; i++) { found[i] = ~0u; any_set[i] = 0; }
     FOR_NEIGHBOURS(value, {
-        found[i] &= filter_key(value, 0);
-        any_set[i] |= filter_key(value, 0);
-        if (PIXEL_IS_FLOAT) has_nan |= (uint)(value != value) << i;
+        found[i] &= value;
+        any_set[i] |= value;
+        has_nan |= (uint)IS_NAN_KEY(value) << i;
     })
     UNROLL for (int i = 0; i < RUN; i++) open |= found[i] ^ any_set[i];
     UNROLL for (int i = 0; i < RUN; i++) found[i] &= ~open;
@@ -51,7 +53,7 @@ KERNEL median_by_bits(PARAMETERS) {
         const uint bit = SIGN >> clz(open);
         open ^= bit;
         UNROLL for (int i = 0; i < RUN; i++) { found[i] |= bit; below[i] = 0; }
-        FOR_NEIGHBOURS(value, { below[i] += filter_key(value, 0) < found[i]; })
+        FOR_NEIGHBOURS(value, { below[i] += value < found[i]; })
         UNROLL for (int i = 0; i < RUN; i++) found[i] ^= below[i] > half_count ? bit : 0u;
     }
     STORE_RUN(target, UNLESS_NAN(has_nan >> i & 1 ? ~0u : 0u, found[i]))

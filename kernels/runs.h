@@ -43,9 +43,13 @@ FUNCTION Place own_run(Place size, ulong thread) {
         }                                                                        \
     }
 
-// The same for the pixels of `source` at an offset from the run's own.
-#define FOR_SHIFTED(dy, dx, value, body) \
-    FOR_RUN(Pixel, source + row_start(size, place.z, place.y + (dy)), place.x + (dx), size.x, value, body)
+// The same for the pixels of `source` at an offset from the run's own. Here and below, the kernel
+// defines the type Value and VALUE_OF(pixel), so that a tile converts each pixel only once.
+#define FOR_SHIFTED(dy, dx, value, body)                                                              \
+    FOR_RUN(Pixel, source + row_start(size, place.z, place.y + (dy)), place.x + (dx), size.x, pixel, { \
+        const Value value = VALUE_OF(pixel);                                                          \
+        body                                                                                          \
+    })
 
 // Runs the body for each pixel of the spans in turn, which `neighbour` counts, around each pixel `i`.
 #define FOR_NEIGHBOURS(value, body)                                                               \
@@ -56,14 +60,14 @@ FUNCTION Place own_run(Place size, ulong thread) {
         if (NEEDS_NO_CLAMP(start, end - 1, size.x)) {                                             \
             NO_UNROLL for (long x = start; x < end; x++, neighbour++) {                           \
                 UNROLL for (int i = 0; i < RUN; i++) {                                            \
-                    const Pixel value = row[x + i];                                               \
+                    const Value value = VALUE_OF(row[x + i]);                                     \
                     body                                                                          \
                 }                                                                                 \
             }                                                                                     \
         } else {                                                                                  \
             NO_UNROLL for (int x = start; x < end; x++, neighbour++) {                            \
                 UNROLL for (int i = 0; i < RUN; i++) {                                            \
-                    const Pixel value = row[clamp(x + i * run_step, 0, size.x - 1)];              \
+                    const Value value = VALUE_OF(row[clamp(x + i * run_step, 0, size.x - 1)]);    \
                     body                                                                          \
                 }                                                                                 \
             }                                                                                     \

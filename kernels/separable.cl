@@ -1,5 +1,8 @@
 // Symmetric filters from Pixel to Result, in the order of arithmetic that src/primitive/separable.rs gives.
 
+typedef float Value;
+#define VALUE_OF(pixel) (float)(pixel)
+
 // Taps from the first beside the centre on, in as many as a thread has results.
 DEFINE_PACK(TapQuad, float, 4);
 #define TAP_QUADS(taps) (((taps) + RUN - 1) / RUN * (RUN / 4))
@@ -39,6 +42,7 @@ FUNCTION void add_taps(Sums *run, LOCAL const float *before, LOCAL const float *
     }
 }
 
+#if IN_PLANE
 // x and y in one tile, for radii up to TILE_MARGIN. The results along x replace the pixels, so that
 // enough groups fit a multiprocessor.
 KERNEL filter_plane(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTRICT target, COVERED(image),
@@ -55,7 +59,7 @@ KERNEL filter_plane(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTRICT
     const Place size = SHAPE_OF(image), corner = own_tile(size, SLAB_GROUP), place = own_run(corner);
     if (thread < reach_y) STORE_TAP(taps_y, thread, all_taps_y[thread + 1]);
     if (thread < reach_x) STORE_TAP(taps_x, thread, all_taps_x[thread + 1]);
-    LOAD_TILE(tile, corner, (float)pixel)
+    LOAD_TILE(tile, corner)
     group_barrier();
 
     Sums run;
@@ -78,14 +82,14 @@ KERNEL filter_plane(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTRICT
     }
 }
 
+#else
 #define PARTS (GROUP_SIZE / AXIS_LINES)
 #define WINDOW_PITCH (AXIS_LINES + 1)
-// With these, four groups fit the 96 KB of a V100. Both counts of taps are multiples of RUN.
-#define WINDOW_SLOTS 176
-#define FIRST_TAPS ((WINDOW_SLOTS - AXIS_SPAN) / 2)
-#define LATER_TAPS (WINDOW_SLOTS / 2 - AXIS_SPAN)
+#define WINDOW_SLOTS (AXIS_SPAN + 2 * FIRST_TAPS)
+#define LATER_TAPS 16
+#define SECOND_HALF (AXIS_SPAN + LATER_TAPS)
 
-// The lines of a group, whose pixels are `stride` apart. Where that is 1, neighbouring threads load
+// The lines of a group, whose pixels are `stride` apart. ALONG_X, neighbouring threads load
 // and store along a line; otherwise, across the lines.
 typedef struct { long first, last, stride; int length; } Lines;
 
@@ -94,24 +98,27 @@ FUNCTION long line_start(Lines lines, uint line) {
     return index + plane * lines.stride * (lines.length - 1);
 }
 
-// Fills `count` slots of the window from a position on.
+// Fills `count` slots of the window from a position on, and perhaps the rest of 2 * PARTS.
 FUNCTION void load_slots(LOCAL float *window, GLOBAL const Pixel *source, Lines lines, int position, int count) {
     const uint lane = (uint)thread_id() % AXIS_LINES, part = (uint)thread_id() / AXIS_LINES;
-    if (lines.stride == 1) {
-        GLOBAL const Pixel *rows[AXIS_LINES / PARTS];
+    if (ALONG_X) {
+        ulong rows[AXIS_LINES / PARTS];
         UNROLL for (int n = 0; n < AXIS_LINES / PARTS; n++) {
-            rows[n] = source + min(lines.first + part + n * PARTS, lines.last) * lines.length;
+            rows[n] = min(lines.first + part + n * PARTS, lines.last) * (lines.length * sizeof(Pixel));
         }
-        NO_UNROLL for (int slot = lane; slot < count; slot += AXIS_LINES) {
-            const uint x = clamp(position + slot, 0, lines.length - 1);
-            UNROLL for (int n = 0; n < AXIS_LINES / PARTS; n++) window[slot * WINDOW_PITCH + part + n * PARTS] = (float)rows[n][x];
+        LOCAL float *slot = window + lane * WINDOW_PITCH + part;
+        NO_UNROLL for (int x = position + lane; x < position + count; x += AXIS_LINES, slot += AXIS_LINES * WINDOW_PITCH) {
+            GLOBAL const Pixel *column = source + clamp(x, 0, lines.length - 1);
+            UNROLL for (int n = 0; n < AXIS_LINES / PARTS; n++) slot[n * PARTS] = (float)AT_BYTE(GLOBAL, Pixel, column, rows[n]);
         }
     } else {
-        GLOBAL const uchar *line = (GLOBAL const uchar *)(source + line_start(lines, lane));
-        const ulong step = lines.stride * sizeof(Pixel);
-        _Pragma("unroll 4") for (int slot = part; slot < count; slot += PARTS) {
-            const uint at = clamp(position + slot, 0, lines.length - 1);
-            window[slot * WINDOW_PITCH + lane] = (float)*(GLOBAL const Pixel *)(line + at * step);
+        GLOBAL const Pixel *line = source + line_start(lines, lane);
+        const long step = lines.stride * sizeof(Pixel), last = step * (lines.length - 1);
+        long offset = step * (position + (int)part);
+        NO_UNROLL for (LOCAL float *slot = window + part * WINDOW_PITCH + lane; slot < window + count * WINDOW_PITCH;) {
+            UNROLL for (int n = 0; n < 2; n++, offset += PARTS * step, slot += PARTS * WINDOW_PITCH) {
+                *slot = (float)AT_BYTE(GLOBAL, Pixel, line, clamp(offset, 0L, last));
+            }
         }
     }
 }
@@ -131,25 +138,26 @@ KERNEL filter_axis(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTRICT 
     Sums run;
     int count = min(radius, FIRST_TAPS);
     if (thread < count) STORE_TAP(taps, thread, all_taps[thread + 1]);
-    load_slots(window, source, lines, start - count, AXIS_SPAN + 2 * count);
+    load_slots(window, source, lines, start - count, min(length - start + RUN, AXIS_SPAN) + 2 * count);
     group_barrier();
-    start_sums(&run, own + count * WINDOW_PITCH, WINDOW_PITCH, all_taps[0]);
-    if (own_count > 0) add_taps(&run, own + count * WINDOW_PITCH, own + count * WINDOW_PITCH, WINDOW_PITCH, taps, count);
-    group_barrier();
-    NO_UNROLL for (int done = count; done < radius; done += count) {
+    LOCAL const float *centre = own_count > 0 ? own + count * WINDOW_PITCH : window;
+    start_sums(&run, centre, WINDOW_PITCH, all_taps[0]);
+    if (own_count > 0) add_taps(&run, centre, centre, WINDOW_PITCH, taps, count);
+    if (HAS_LATER_TAPS || ALONG_X) group_barrier();
+    NO_UNROLL for (int done = count; HAS_LATER_TAPS && done < radius; done += count) {
         // Now the window holds the pixels before the span, and apart from them those after it.
         count = min(radius - done, LATER_TAPS);
         if (thread < count) STORE_TAP(taps, thread, all_taps[done + thread + 1]);
         NO_UNROLL for (int side = 0; side < 2; side++) {
-            load_slots(window + side * (WINDOW_SLOTS / 2) * WINDOW_PITCH, source, lines,
+            load_slots(window + side * SECOND_HALF * WINDOW_PITCH, source, lines,
                        side ? start + done : start - done - count, AXIS_SPAN + count);
         }
         group_barrier();
-        if (own_count > 0) add_taps(&run, own + count * WINDOW_PITCH, own + WINDOW_SLOTS / 2 * WINDOW_PITCH, WINDOW_PITCH, taps, count);
+        if (own_count > 0) add_taps(&run, own + count * WINDOW_PITCH, own + SECOND_HALF * WINDOW_PITCH, WINDOW_PITCH, taps, count);
         group_barrier();
     }
 
-    if (stride == 1) {
+    if (ALONG_X) {
         UNROLL for (int i = 0; i < RUN; i++) own[i * WINDOW_PITCH] = run.sums[i];
     } else if (lines.first + lane <= lines.last) {
         GLOBAL Result *results = target + line_start(lines, lane) + (start + part * RUN) * stride;
@@ -157,14 +165,16 @@ KERNEL filter_axis(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTRICT 
             if (i < own_count) *results = TO_RESULT(run.sums[i]);
         }
     }
-    group_barrier();
-    if (stride == 1) {
+    if (ALONG_X) {
+        group_barrier();
         GLOBAL Result *results = target + (lines.first + part) * length + start + lane;
         const int rows = (int)min(lines.last - lines.first, (long)AXIS_LINES) - (int)part, columns = length - start - (int)lane;
-        UNROLL for (int row = 0; row < AXIS_LINES; row += PARTS, results += (long)PARTS * length) {
+        LOCAL const float *sums = window + lane * WINDOW_PITCH + part;
+        UNROLL for (int row = 0; row < AXIS_LINES && row <= rows; row += PARTS, results += (long)PARTS * length) {
             UNROLL for (int slot = 0; slot < AXIS_SPAN; slot += AXIS_LINES) {
-                if (row <= rows && slot < columns) results[slot] = TO_RESULT(window[(slot + lane) * WINDOW_PITCH + part + row]);
+                if (slot < columns) results[slot] = TO_RESULT(sums[slot * WINDOW_PITCH + row]);
             }
         }
     }
 }
+#endif

@@ -7,8 +7,15 @@
 
 // A filter key above a position in the table. The position `nowhere` is in no footprint.
 #define KEY_SHIFT (ENTRY_SIZE == 8 ? 32 : 32 - 8 * PIXEL_SIZE)
-#define KEY_OF(entry) (uint)((entry) >> KEY_SHIFT)
-#define POSITION_OF(entry) ((uint)(entry) & (uint)(((Entry)1 << KEY_SHIFT) - 1))
+#if ENTRY_SIZE == 8
+// By halves, so that a walk keeps no key in a register until it is wanted.
+#define KEY_AT(entry) ((GLOBAL const uint *)(entry))[1]
+#define POSITION_AT(entry) ((GLOBAL const uint *)(entry))[0]
+#else
+#define KEY_AT(entry) (*(entry) >> KEY_SHIFT)
+#define POSITION_AT(entry) (*(entry) & ((1u << KEY_SHIFT) - 1))
+#endif
+#define MEMBERS_AT(entry) members[POSITION_AT(entry)]
 #define BEYOND_ALL (~(Entry)0)
 
 #define WORD_BITS 32
@@ -116,21 +123,18 @@ FUNCTION void walk_list(GLOBAL Result *results, uint open, GLOBAL const Entry *l
                         GLOBAL const uint *members, uint unused) {
     uint best[PLANES], unseen = open;
     UNROLL for (int plane = 0; plane < PLANES; plane++) best[plane] = 0;
-    Entry entry = list[0];
-    NO_UNROLL for (uint index = 1; index <= length;) {
-        const uint key = KEY_OF(entry), first_members = members[POSITION_OF(entry)];
+    NO_UNROLL for (GLOBAL const Entry *end = list + length; list < end;) {
+        const uint key = KEY_AT(list), first_members = MEMBERS_AT(list);
         uint wins = first_members & unseen;
-        entry = list[min(index, length - 1)];
-        if (index++ == length || KEY_OF(entry) != key) {
+        if (++list == end || KEY_AT(list) != key) {
             best[0] |= wins;
         } else {
             uint count[PLANES];
             UNROLL for (int plane = 0; plane < PLANES; plane++) count[plane] = plane == 0 ? first_members : 0u;
             do {
-                uint carries = members[POSITION_OF(entry)];
+                uint carries = MEMBERS_AT(list);
                 ADD_TO_PLANES(count, PLANES, carries)
-                entry = list[min(index, length - 1)];
-            } while (index++ < length && KEY_OF(entry) == key);
+            } while (++list < end && KEY_AT(list) == key);
             wins = 0;
             UNROLL for (int plane = 0; plane < PLANES; plane++) wins ^= (wins ^ count[plane]) & (count[plane] ^ best[plane]);
             wins &= open;
@@ -153,7 +157,7 @@ FUNCTION void walk_list(GLOBAL Result *results, uint open, GLOBAL const Entry *l
     UNROLL for (int plane = 0; plane < PLANES; plane++) count[plane] = 0u - ((0u - rank) >> plane & 1);
     NO_UNROLL for (; open != 0; list += STRIDE) {
         uint is_near = open, overflowed = 0, carries[STRIDE];
-        UNROLL for (int n = 0; n < STRIDE; n++) carries[n] = members[POSITION_OF(list[n])];
+        UNROLL for (int n = 0; n < STRIDE; n++) carries[n] = MEMBERS_AT(list + n);
         UNROLL for (int plane = LOW_PLANES; plane < PLANES; plane++) is_near &= count[plane];
         UNROLL for (int n = 0; n < STRIDE; n++) {
             ADD_TO_PLANES(count, LOW_PLANES, carries[n])
@@ -162,7 +166,7 @@ FUNCTION void walk_list(GLOBAL Result *results, uint open, GLOBAL const Entry *l
         if (overflowed & is_near) {
             open &= ~(overflowed & is_near);
             UNROLL for (int n = 0; n < STRIDE; n++) {
-                if (carries[n] & is_near) store_key(results, carries[n] & is_near, KEY_OF(list[n]));
+                if (carries[n] & is_near) store_key(results, carries[n] & is_near, KEY_AT(list + n));
             }
         }
         ADD_TO_PLANES(count + LOW_PLANES, PLANES - LOW_PLANES, overflowed)
@@ -186,8 +190,8 @@ KERNEL pick_from_lists(GLOBAL const Entry *RESTRICT lists, GLOBAL Result *RESTRI
         table + (((words - 1 - word) * WORD_BITS * table_depth + tile_depth - 1 - z) * table_height + tile_height - 1 - y);
 
     uint open = ~0u >> max(place.x + WORD_BITS - size.x, 0), near_nan = 0;
-    NO_UNROLL for (uint end = length; end > 0 && IS_NAN_KEY(KEY_OF(list[end - 1])); end--) {
-        near_nan |= members[POSITION_OF(list[end - 1])];
+    NO_UNROLL for (uint end = length; end > 0 && IS_NAN_KEY(KEY_AT(list + end - 1)); end--) {
+        near_nan |= MEMBERS_AT(list + end - 1);
     }
     store_key(results, open & near_nan, ~0u);
     walk_list(results, open & ~near_nan, list, length, members, rank);

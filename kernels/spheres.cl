@@ -6,6 +6,18 @@
     GLOBAL const Merge *RESTRICT rows, GLOBAL const Merge *RESTRICT slices, int slice_count, ENDING
 
 #if SHARES_SLICES
+#if HAS_WARPS
+// As FOR_RUN within a team's columns, which are few enough to count in bytes.
+#define FOR_COLUMNS(SPACE, Type, first, x, value, body)                                         \
+    UNROLL for (int i = 0; i < RUN; i++) {                                                      \
+        const int bytes = sizeof(Type), offset = (x) * bytes + i * (run_step * bytes);          \
+        const Type value = AT_BYTE(SPACE, Type, first, (uint)clamp(offset, 0, (columns - 1) * bytes)); \
+        body                                                                                    \
+    }
+#else
+#define FOR_COLUMNS(SPACE, Type, first, x, value, body) FOR_RUN(Type, first, x, columns, value, body)
+#endif
+
 // Each column of the image grows its slice once, and all results within reach read it from local
 // memory. So a result costs a merge for each row and each slice, not for each pixel.
 //
@@ -20,29 +32,29 @@ KERNEL merge_shared_slices(PARAMETERS, int span, uint team, uint first_group) {
     const int z = (int)plane, y = (int)(row - plane * size.y), begin = (int)(item - row * spans) * span;
     const int left = max(begin - slice_count / 2, 0), columns = min((int)team * RUN, size.x - left);
     const int own = HAS_WARPS ? member : member * RUN, run_step = HAS_WARPS ? team : 1;
-    LOCAL Part *line = shared + own_team * team * RUN;
+    LOCAL Part *line = shared + (works ? own_team * team * RUN : 0);
 
     Group total[RUN], slice[RUN], term[RUN];
-    UNROLL for (int i = 0; i < RUN; i++) total[i] = slice[i] = single((Pixel)0, option);
+    UNROLL for (int i = 0; i < RUN; i++) total[i] = slice[i] = nothing();
     NO_UNROLL for (int index = 0, height = 0; index < slice_count;) {
         const int wanted = slices[index].second;
         NO_UNROLL for (int next = height; works && next < wanted; next++) {
             const Merge merge = rows[next];
             GLOBAL const Pixel *read = source + row_start(size, z + merge.first, y + merge.second) + left;
-            FOR_RUN(Pixel, read, own, columns, value, { term[i] = single(value, option); })
+            FOR_COLUMNS(GLOBAL, Pixel, read, own, value, { term[i] = single(value, option); })
             merge_run(slice, term, merge);
         }
         height = wanted;
         if (works) UNROLL for (int i = 0; i < RUN; i++) store_group(line + own + i * run_step, slice[i]);
         group_barrier();
-        NO_UNROLL for (; index < slice_count && slices[index].second == height; index++) {
-            const Merge merge = slices[index];
-            if (!works) continue;
+        Merge merge = slices[index];
+        do {
             UNROLL for (int part = 0; part < PARTS; part++) {
-                FOR_RUN(Part, line + part * PLANE, own + merge.first, columns, value, { term[i].part[part] = value; })
+                FOR_COLUMNS(LOCAL, Part, line + part * PLANE, own + merge.first, value, { term[i].part[part] = value; })
             }
             merge_run(total, term, merge);
-        }
+            merge = slices[min(++index, slice_count - 1)];
+        } while (index < slice_count && merge.second == height);
         group_barrier();
     }
     const int end = min(begin + span, size.x);
@@ -57,9 +69,10 @@ KERNEL merge_shared_slices(PARAMETERS, int span, uint team, uint first_group) {
 KERNEL merge_own_slices(PARAMETERS, uint first_group) {
     START_RUN(image)
     Group total[RUN], slice[RUN], term[RUN];
-    UNROLL for (int i = 0; i < RUN; i++) total[i] = slice[i] = single((Pixel)0, option);
+    UNROLL for (int i = 0; i < RUN; i++) total[i] = nothing();
     NO_UNROLL for (int column = 0; column < slice_count; column++) {
         const Merge outer = slices[column];
+        UNROLL for (int i = 0; i < RUN; i++) slice[i] = nothing();
         NO_UNROLL for (int index = 0; index < outer.second; index++) {
             const Merge inner = rows[index];
             GLOBAL const Pixel *row = source + row_start(size, place.z + inner.first, place.y + inner.second);

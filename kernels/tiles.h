@@ -9,30 +9,28 @@
 
 FUNCTION Place own_tile(Place size, uint group) { return corner_of(group, make_place(1, TILE_HEIGHT, TILE_WIDTH), size); }
 
-#define LOAD_LANES 32
-#define LOAD_TURNS ((TILE_PITCH - 1 + LOAD_LANES - 1) / LOAD_LANES)
+#define LOAD_LANES 16
+#define LOAD_TURNS ((TILE_PITCH - 1) / LOAD_LANES)
 
-// Stores `value`, an expression of `pixel`. Row 0 is `reach_y` above the corner. Column 0 is always
-// TILE_MARGIN before it, which keeps loads aligned.
-#define LOAD_TILE(tile, corner, value)                                                                   \
-    {                                                                                                    \
-        const int lane = (uint)thread_id() % LOAD_LANES;                                                 \
-        GLOBAL const Pixel *columns[LOAD_TURNS];                                                         \
-        UNROLL for (int turn = 0; turn < LOAD_TURNS; turn++) {                                           \
-            const int x = clamp(turn * LOAD_LANES + lane - TILE_MARGIN, -reach_x, TILE_WIDTH + reach_x - 1); \
-            columns[turn] = source + row_start(size, corner.z, 0) + clamp(corner.x + x, 0, size.x - 1);  \
-        }                                                                                                \
-        NO_UNROLL for (int row = (uint)thread_id() / LOAD_LANES; row < TILE_HEIGHT + 2 * reach_y;        \
-                       row += GROUP_SIZE / LOAD_LANES) {                                                 \
-            const long line = (long)clamp(corner.y + row - reach_y, 0, size.y - 1) * size.x;             \
-            Pixel pixels[LOAD_TURNS];                                                                    \
-            UNROLL for (int turn = 0; turn < LOAD_TURNS; turn++) pixels[turn] = columns[turn][line];     \
-            UNROLL for (int turn = 0; turn < LOAD_TURNS; turn++) {                                       \
-                const Pixel pixel = pixels[turn];                                                        \
-                const int column = turn * LOAD_LANES + lane;                                             \
-                if (column < TILE_PITCH - 1) tile[row * TILE_PITCH + column] = value;                    \
-            }                                                                                            \
-        }                                                                                                \
+// Row 0 is `reach_y` above the corner. Column 0 is always TILE_MARGIN before it, which keeps loads aligned.
+#define LOAD_TILE(tile, corner)                                                                              \
+    {                                                                                                        \
+        const int lane = (uint)thread_id() % LOAD_LANES, first_row = (uint)thread_id() / LOAD_LANES;         \
+        const ulong row_bytes = (ulong)(uint)size.x * sizeof(Pixel);                                         \
+        ulong columns[LOAD_TURNS];                                                                           \
+        UNROLL for (int turn = 0; turn < LOAD_TURNS; turn++) {                                               \
+            const int x = corner.x + lane + (turn * LOAD_LANES - TILE_MARGIN);                               \
+            columns[turn] = (ulong)(uint)min(turn * LOAD_LANES < TILE_MARGIN ? max(x, 0) : x, size.x - 1) * sizeof(Pixel); \
+        }                                                                                                    \
+        LOCAL Value *slots = tile + first_row * TILE_PITCH + lane;                                           \
+        NO_UNROLL for (int y = corner.y - reach_y + first_row; y < corner.y + TILE_HEIGHT + reach_y;         \
+                       y += GROUP_SIZE / LOAD_LANES, slots += GROUP_SIZE / LOAD_LANES * TILE_PITCH) {        \
+            const ulong row = (ulong)(uint)corner.z * (uint)size.y + (uint)clamp(y, 0, size.y - 1);          \
+            GLOBAL const uchar *line = (GLOBAL const uchar *)source + row * row_bytes;                       \
+            UNROLL for (int turn = 0; turn < LOAD_TURNS; turn++) {                                           \
+                slots[turn * LOAD_LANES] = VALUE_OF(AT_BYTE(GLOBAL, Pixel, line, columns[turn]));            \
+            }                                                                                                \
+        }                                                                                                    \
     }
 
 // For a pass along x: the runs in all loaded rows, of which a thread gets up to ACROSS_TURNS. Each
@@ -50,16 +48,16 @@ FUNCTION Place own_run(Place corner) {
 }
 
 #define START_RUN(name)                                                                       \
-    LOCAL_ARRAY Pixel tile[TILE_ROWS * TILE_PITCH];                                           \
+    LOCAL_ARRAY Value tile[TILE_ROWS * TILE_PITCH];                                           \
     const Place size = SHAPE_OF(name), corner = own_tile(size, SLAB_GROUP), place = own_run(corner); \
-    LOAD_TILE(tile, corner, pixel)                                                            \
+    LOAD_TILE(tile, corner)                                                                   \
     group_barrier();                                                                          \
     if (place.y >= size.y || place.x >= size.x) return;                                       \
-    LOCAL const Pixel *centre = tile + (place.y - corner.y + reach_y) * TILE_PITCH + place.x - corner.x + TILE_MARGIN;
+    LOCAL const Value *centre = tile + (place.y - corner.y + reach_y) * TILE_PITCH + place.x - corner.x + TILE_MARGIN;
 
 #define FOR_SHIFTED(dy, dx, value, body)                            \
     UNROLL for (int i = 0; i < RUN; i++) {                          \
-        const Pixel value = centre[((dy) + i) * TILE_PITCH + (dx)]; \
+        const Value value = centre[((dy) + i) * TILE_PITCH + (dx)]; \
         body                                                        \
     }
 

@@ -1,11 +1,14 @@
 // Weighted sums, in the order of arithmetic that src/primitive/window.rs gives.
 
+typedef float Value;
+#define VALUE_OF(pixel) (float)(pixel)
+
 KERNEL correlate(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTRICT target, COVERED(image),
                  GLOBAL const Span *RESTRICT spans, int span_count, GLOBAL const float *RESTRICT weights,
                  uint first_group) {
     START_RUN(image)
     float sums[RUN];
     UNROLL for (int i = 0; i < RUN; i++) sums[i] = 0.0f;
-    FOR_NEIGHBOURS(value, { sums[i] = fma(weights[neighbour], (float)value, sums[i]); })
+    FOR_NEIGHBOURS(value, { sums[i] = fma(weights[neighbour], value, sums[i]); })
     STORE_RUN(target, TO_RESULT(sums[i]))
 }

@@ -96,7 +96,7 @@ struct Strips {
 }
 
 impl Strips {
-    /// None if the margins would take over half of local memory, or a slot would not fit 31 bits.
+    /// None if the margins would take over half of local memory, or an index would not fit 31 bits.
     fn new(pass: &Pass) -> Option<Self> {
         let (lengths, capacity) = (pass.shape.lengths(), pass.groups.capacity());
         let (length, margins) = (lengths[pass.axis], 2 * pass.radius);
@@ -109,7 +109,7 @@ impl Strips {
         ));
         let count = pass.shape.pixels() / length / stride * stride.div_ceil(lanes);
         let slots = count * (length + margins);
-        (2 * margins * lanes <= capacity && slots.max(stride) < 1 << 31).then(|| {
+        (2 * margins * lanes <= capacity && slots.max(pass.shape.pixels()) < 1 << 31).then(|| {
             let work_groups = (slots - margins).div_ceil(capacity / lanes - margins);
             Self { length, stride, lanes, count, work_groups }
         })
@@ -137,12 +137,13 @@ impl Gpu {
         let merges = self.table(&merges)?;
         let layout = [strips.length, strips.stride, strips.lanes.ilog2() as usize, strips.count];
         let arguments = [
-            &[pass.input.into(), (&result).into(), Argument::long(pass.shape.pixels())][..],
+            &[pass.input.into(), (&result).into(), Argument::int(pass.shape.pixels())][..],
             &layout.map(Argument::int),
             &[(&*merges).into(), Argument::int(pass.radius), Argument::int(levels.len())],
             &pass.groups.ending(),
         ];
-        let source = pass.source("WHOLE_AXIS", pass.ends_in);
+        let source =
+            pass.source("WHOLE_AXIS", pass.ends_in).define("ALONG_X", u8::from(strips.stride == 1));
         self.launch(&source, "merge_axis", strips.work_groups, &arguments.concat())?;
         Ok(result)
     }

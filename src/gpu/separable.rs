@@ -13,6 +13,8 @@ use crate::primitive::separable::Taps;
 
 const AXIS_LINES: usize = 32;
 const AXIS_SPAN: usize = 64;
+/// The taps whose pixels local memory holds at first. With these, four groups fit the 96 KB of a V100.
+const FIRST_TAPS: usize = 56;
 const STEPS_PER_TAP: usize = 3;
 
 enum Pass<'a> {
@@ -50,6 +52,7 @@ fn run(gpu: &Gpu, pass: &Pass, input: &Image, output: &Image) -> Result<()> {
         Pass::Plane { x, y } => {
             let (table_x, table_y) = (gpu.table(x)?, gpu.table(y)?);
             let further = [radius(y), radius(x), (&*table_y).into(), (&*table_x).into()];
+            let source = source.define("IN_PLANE", 1);
             let kernel = RunKernel { source, name: "filter_plane", reads: TILE_MARGIN as u64 };
             gpu.launch_runs(&kernel, [input.into(), output.into()], shape, &further)
         }
@@ -65,6 +68,10 @@ fn run(gpu: &Gpu, pass: &Pass, input: &Image, output: &Image) -> Result<()> {
                 radius(taps),
             ];
             let groups = lines.div_ceil(AXIS_LINES) * length.div_ceil(AXIS_SPAN);
+            let source = source
+                .define("IN_PLANE", 0)
+                .define("ALONG_X", u8::from(stride == 1))
+                .define("HAS_LATER_TAPS", u8::from(taps.len() - 1 > FIRST_TAPS));
             let work = Work::of_groups(groups, (STEPS_PER_TAP * source.run * taps.len()) as u64);
             gpu.launch_in_slabs((&source, "filter_axis"), work, &arguments)
         }
@@ -78,4 +85,5 @@ fn source(from: DType, to: DType) -> Source {
         .in_tiles(TILE_MARGIN)
         .define("AXIS_LINES", AXIS_LINES)
         .define("AXIS_SPAN", AXIS_SPAN)
+        .define("FIRST_TAPS", FIRST_TAPS)
 }
