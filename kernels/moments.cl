@@ -63,6 +63,7 @@ KERNEL merge_small_box(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTR
 #elif METHOD == WHOLE_AXIS
 FUNCTION Group load_input(LOCAL const Part *first) { return HAS_GROUPS ? load_group(first) : single_value(*first); }
 
+#define MOST_SINGLE_MERGES 6
 #define NO_RESULT (~0u)
 #define MERGE_TERMS(load, first)                                                                  \
     {                                                                                             \
@@ -101,7 +102,11 @@ KERNEL merge_axis(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTRICT t
     UNROLL for (int i = 0; i < RUN; i++) total[i] = load_input(input + i * GROUP_SIZE);
     NO_UNROLL for (uint covered = 1, later = level_count - 1;; later--) {
         const uint width = (2 * radius + 1) >> 2 * later;
-        NO_UNROLL for (; covered < width; covered++) MERGE_TERMS(load_input, input + (covered << lane_bits))
+        LOCAL const Part *next = input + (covered << lane_bits);
+        UNROLL for (uint n = 0; n < MOST_SINGLE_MERGES; n++, next += lanes) {
+            if (n == width - covered) break;
+            MERGE_TERMS(load_input, next)
+        }
         if (later == 0) break;
         group_barrier();
         UNROLL for (int i = 0; i < RUN; i++) store_group(earlier + i * GROUP_SIZE, total[i]);

@@ -1,5 +1,5 @@
-// Median and mode filters that read the pixels where they lie: for the smallest footprint, and for
-// those too large to sort. Only the kernel that METHOD names is compiled.
+// Median and mode filters that read the pixels where they lie: for the smallest footprint, and
+// where sorting would cost more. Only the kernel that METHOD names is compiled.
 #define MEDIAN_OF_NINE 0
 #define MEDIAN_BY_BITS 1
 #define MODE_BY_VALUES 2

@@ -86,8 +86,8 @@ KERNEL filter_plane(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTRICT
 #define PARTS (GROUP_SIZE / AXIS_LINES)
 #define WINDOW_PITCH (AXIS_LINES + 1)
 #define WINDOW_SLOTS (AXIS_SPAN + 2 * FIRST_TAPS)
+// Both counts of taps are multiples of RUN, so that the rings carry on.
 #define LATER_TAPS 16
-#define SECOND_HALF (AXIS_SPAN + LATER_TAPS)
 
 // The lines of a group, whose pixels are `stride` apart. ALONG_X, neighbouring threads load
 // and store along a line; otherwise, across the lines.
@@ -136,26 +136,25 @@ KERNEL filter_axis(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTRICT 
     LOCAL float *own = window + part * RUN * WINDOW_PITCH + lane;
 
     Sums run;
-    int count = min(radius, FIRST_TAPS);
-    if (thread < count) STORE_TAP(taps, thread, all_taps[thread + 1]);
-    load_slots(window, source, lines, start - count, min(length - start + RUN, AXIS_SPAN) + 2 * count);
-    group_barrier();
-    LOCAL const float *centre = own_count > 0 ? own + count * WINDOW_PITCH : window;
-    start_sums(&run, centre, WINDOW_PITCH, all_taps[0]);
-    if (own_count > 0) add_taps(&run, centre, centre, WINDOW_PITCH, taps, count);
-    if (HAS_LATER_TAPS || ALONG_X) group_barrier();
-    NO_UNROLL for (int done = count; HAS_LATER_TAPS && done < radius; done += count) {
-        // Now the window holds the pixels before the span, and apart from them those after it.
-        count = min(radius - done, LATER_TAPS);
+    UNROLL for (int i = 0; i < RUN; i++) run.sums[i] = run.low[i] = run.high[i] = 0.0f;
+    int done = 0;
+    do {
+        const bool is_first = !HAS_LATER_TAPS || done == 0;
+        const int count = min(radius - done, is_first ? FIRST_TAPS : LATER_TAPS);
         if (thread < count) STORE_TAP(taps, thread, all_taps[done + thread + 1]);
-        NO_UNROLL for (int side = 0; side < 2; side++) {
-            load_slots(window + side * SECOND_HALF * WINDOW_PITCH, source, lines,
-                       side ? start + done : start - done - count, AXIS_SPAN + count);
+        // The window holds the pixels before the span, and those after it. At first they overlap.
+        const int after = is_first ? count : AXIS_SPAN + LATER_TAPS;
+        load_slots(window, source, lines, start - done - count,
+                   is_first ? min(length - start + RUN, AXIS_SPAN) + 2 * count : AXIS_SPAN + count);
+        if (!is_first) load_slots(window + after * WINDOW_PITCH, source, lines, start + done, AXIS_SPAN + count);
+        group_barrier();
+        if (own_count > 0) {
+            if (is_first) start_sums(&run, own + count * WINDOW_PITCH, WINDOW_PITCH, all_taps[0]);
+            add_taps(&run, own + count * WINDOW_PITCH, own + after * WINDOW_PITCH, WINDOW_PITCH, taps, count);
         }
-        group_barrier();
-        if (own_count > 0) add_taps(&run, own + count * WINDOW_PITCH, own + SECOND_HALF * WINDOW_PITCH, WINDOW_PITCH, taps, count);
-        group_barrier();
-    }
+        if (HAS_LATER_TAPS || ALONG_X) group_barrier();
+        done += count;
+    } while (HAS_LATER_TAPS && done < radius);
 
     if (ALONG_X) {
         UNROLL for (int i = 0; i < RUN; i++) own[i * WINDOW_PITCH] = run.sums[i];

@@ -33,14 +33,15 @@ FUNCTION Place own_tile(Place size, uint group) { return corner_of(group, make_p
         }                                                                                                    \
     }
 
-// For a pass along x: the runs in all loaded rows, of which a thread gets up to ACROSS_TURNS. Each
-// starts `at` an index of the tile, less the margin.
-#define ACROSS_TURNS ((TILE_ROWS * (TILE_WIDTH / RUN) + GROUP_SIZE - 1) / GROUP_SIZE)
-#define FOR_RUNS_ACROSS(body)                                                              \
-    UNROLL for (int turn = 0; turn < ACROSS_TURNS; turn++) {                               \
-        const uint item = turn * GROUP_SIZE + thread_id(), rows = TILE_HEIGHT + 2 * reach_y; \
-        const int at = item % rows * TILE_PITCH + item / rows * RUN;                       \
-        if (item < rows * (TILE_WIDTH / RUN)) { body }                                     \
+// For a pass along x: the runs in all loaded rows, of which a thread gets one or two. Each
+// starts `at` an index of the tile, less the margin. 32 neighbouring threads take four runs in each
+// of eight rows, which puts them in different banks.
+#define ACROSS_TURNS 2
+#define FOR_RUNS_ACROSS(body)                                                                  \
+    UNROLL for (int turn = 0; turn < ACROSS_TURNS; turn++) {                                   \
+        const uint own = thread_id(), first_row = own / 64 * 8 + own % 8;                      \
+        const int at = (turn * TILE_HEIGHT + first_row) * TILE_PITCH + own % 64 / 8 * RUN;     \
+        if (turn == 0 || (int)first_row < 2 * reach_y) { body }                                \
     }
 
 FUNCTION Place own_run(Place corner) {

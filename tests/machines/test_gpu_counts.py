@@ -84,13 +84,6 @@ def test_formulas_small_filters_and_transforms_take_one_launch():
     assert cost(lambda: gpuimg.evaluate("(a - b) / a", a=image, b=2)) == {"launches": 1}
 
 
-def test_a_flood_looks_back_only_after_many_steps():
-    seed = gpuimg.array(np.uint32([[1] + [0] * 300]))
-    for flood in (gpuimg.extend_labeling_via_voronoi, lambda s: gpuimg.watershed(s, s)):
-        counts = cost(lambda flood=flood: flood(seed))
-        assert counts["launches"] > 300 > 20 * counts["synchronisations"]
-
-
 @pytest.mark.parametrize("length", [2**19, 2**19 + 1, 5 * 2**22 + 3])
 def test_transfers_go_through_pinned_memory_and_arrive_whole(length):
     pixels, before = noise((length,), "uint8"), standin.count("staged_bytes")

@@ -80,6 +80,10 @@ def exercise(dtype):
     yield gpuimg.mean_box(plane[:17, :33]), gpuimg.variance_box(plane[:17, :33], None, 3, 1, 0)
     small = stack[:3, :4, :19]
     yield gpuimg.mean_box(small, None, 5, 1, 4), gpuimg.variance_box(small, None, 4, 1, 1)
+    yield (
+        gpuimg.mean_box(plane[:3, :9], None, 0, 70, 0),
+        gpuimg.variance_sphere(small, None, 4, 3, 0),
+    )
     yield gpuimg.mean_sphere(small), gpuimg.standard_deviation_sphere(small, None, 2, 1, 0)
     yield gpuimg.convolve(small, [[1, 0, 2], [3, 4, 5]], dtype=dtype)
     yield gpuimg.multiply_matrix(plane[:3, :5], plane[:5, :11])

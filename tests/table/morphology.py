@@ -51,3 +51,8 @@ def exercise(dtype):
     yield gpuimg.maximum_sphere(noise((17, 33), dtype), None, 2, 1, dtype=dtype)
     yield gpuimg.median_sphere(stack, dtype=dtype)
     yield gpuimg.mode_sphere(stack, dtype=dtype)
+    yield gpuimg.maximum_box(noise((2, 17, 33), dtype), None, 19, 1, 1, dtype=dtype)
+    yield gpuimg.minimum_sphere(plane, None, 6, 4, dtype=dtype)
+    yield gpuimg.median_sphere(plane[:5], None, 33, 12, dtype=dtype)
+    yield gpuimg.mode_box(plane[:7], None, 3, 3, 0, dtype=dtype)
+    yield gpuimg.median_box(plane[0, :3], None, 25), gpuimg.mode_box(plane[:2, :3], None, 3, 3)

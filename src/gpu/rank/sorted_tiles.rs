@@ -1,8 +1,6 @@
 //! A large footprint, by sorting what each tile of results can see. `kernels/sorted_tiles.cl`
 //! describes the method.
 
-use bytemuck::cast_slice;
-
 use super::Job;
 use crate::error::Result;
 use crate::gpu::Gpu;
@@ -52,8 +50,7 @@ impl Tiling {
         let all = sides(0, 1).flat_map(|z| {
             sides(1, 1).flat_map(move |y| sides(2, WORD_BITS).map(move |x| [z, y, x]))
         });
-        all.filter_map(|sides| Self::new(job, sides))
-            .min_by_key(|tiling| tiling.tiles as u128 * u128::from(tiling.steps))
+        all.filter_map(|sides| Self::new(job, sides)).min_by_key(Self::all_steps)
     }
 
     fn new(job: Job, sides: [usize; 3]) -> Option<Self> {
@@ -74,6 +71,10 @@ impl Tiling {
             list_length * tiling.threads() * if job.pick == Pick::Median { 11 } else { 30 };
         tiling.steps = (sorting + walking) as u64;
         (list_length < LONGEST_LIST && u32::try_from(tiles).is_ok()).then_some(tiling)
+    }
+
+    pub fn all_steps(&self) -> u64 {
+        self.steps.saturating_mul(self.tiles as u64)
     }
 
     fn threads(&self) -> usize {
@@ -131,7 +132,7 @@ impl Gpu {
             .define("PLANES", planes.expect("no count exceeds the longest list"));
 
         let result = self.new_image(job.dtype, shape)?;
-        let members = self.memory.holding(cast_slice(&tiling.members(job.footprint)))?;
+        let members = self.table(&tiling.members(job.footprint))?;
         // Merging needs a second copy of the lists.
         let (copies, room) =
             (1 + usize::from(length > CHUNK), LIST_BYTES.min(self.memory_bytes / 16));
@@ -162,7 +163,7 @@ impl Gpu {
                 lists.swap(0, 1);
             }
 
-            let further = [Argument::int(count), (&members).into(), Argument::int(rank)];
+            let further = [Argument::int(count), (&*members).into(), Argument::int(rank)];
             let arguments =
                 [&[(&lists[0]).into(), (&result).into()][..], &common, &further].concat();
             let groups = (count * tiling.threads()).div_ceil(GROUP_SIZE);
