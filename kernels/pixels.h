@@ -51,9 +51,6 @@ FUNCTION Pixel from_order_key(uint key) { return (Pixel)(key ^ KEY_FLIP); }
 FUNCTION bool is_finite(Pixel value) { return true; }
 #endif
 
-// A key that is largest for the largest pixel, or for the smallest if `flip` is all ones. NaN beats both.
-FUNCTION uint winning_key(Pixel value, uint flip) { return value != value ? ~0u : order_key(value) ^ flip; }
-
 // A filter key is largest for the largest pixel, or for the smallest if `flip` is all ones. NaN beats
 // both. Unless flipped, it has no more bits than a pixel.
 #if PIXEL_IS_FLOAT
