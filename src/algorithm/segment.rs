@@ -5,7 +5,6 @@ use crate::error::{Error, Result};
 use crate::image::Image;
 use crate::primitive::Backend;
 use crate::primitive::components::Connectivity;
-use crate::primitive::propagate::Rule;
 
 /// Float32 counts the steps along an axis exactly up to here.
 const LONGEST_AXIS: usize = 1 << 24;
@@ -43,19 +42,39 @@ pub fn nearest(
     }
 }
 
-pub fn propagate(
+/// As [`has_pixels`], for uint32 images and a mask if there is one.
+fn has_pixels_with(images: &[&Image], mask: Option<&Image>) -> Result<bool> {
+    let images = images.iter().map(|&image| (image, DType::U32));
+    has_pixels(&images.chain(mask.map(|mask| (mask, DType::Bool))).collect::<Vec<_>>())
+}
+
+pub fn grow(
     backend: &dyn Backend,
-    start: &Image,
-    rule: Rule,
+    labels: &Image,
+    mask: Option<&Image>,
     most_steps: u32,
 ) -> Result<Image> {
-    let other = match rule {
-        Rule::Grow { mask } => (mask, DType::Bool),
-        Rule::Reconstruct { ceiling, .. } => (ceiling, DType::U32),
-        Rule::Thin => (start, DType::U32),
-    };
-    match has_pixels(&[(start, DType::U32), other])? {
-        true => backend.propagate(start, rule, most_steps),
+    match has_pixels_with(&[labels], mask)? {
+        true => backend.grow(labels, mask, most_steps),
+        false => Ok(labels.clone()),
+    }
+}
+
+pub fn thin(backend: &dyn Backend, mask: &Image) -> Result<Image> {
+    match has_pixels(&[(mask, DType::Bool)])? {
+        true => backend.thin(mask),
+        false => backend.zeros(DType::U8, mask.shape),
+    }
+}
+
+pub fn reconstruct(
+    backend: &dyn Backend,
+    start: &Image,
+    ceiling: &Image,
+    connectivity: Connectivity,
+) -> Result<Image> {
+    match has_pixels_with(&[start, ceiling], None)? {
+        true => backend.reconstruct(start, ceiling, connectivity),
         false => Ok(start.clone()),
     }
 }
@@ -64,10 +83,10 @@ pub fn watershed(
     backend: &dyn Backend,
     heights: &Image,
     seeds: &Image,
-    mask: &Image,
+    mask: Option<&Image>,
     connectivity: Connectivity,
 ) -> Result<Image> {
-    if !has_pixels(&[(heights, DType::U32), (seeds, DType::U32), (mask, DType::Bool)])? {
+    if !has_pixels_with(&[heights, seeds], mask)? {
         return Ok(seeds.clone());
     }
     if seeds.shape.pixels() >= u32::MAX as usize {

@@ -5,10 +5,27 @@ use crate::error::Result;
 use crate::image::{Image, Shape};
 
 pub trait Propagate {
-    /// In each step, every pixel follows the rule from the image as it was before that step.
-    fn propagate(&self, start: &Image, rule: Rule, most_steps: u32) -> Result<Image>;
+    /// In each step, every pixel of 0 in the mask takes its largest neighbour as that was before
+    /// the step: from the box, then the diamond, in turn.
+    fn grow(&self, labels: &Image, mask: Option<&Image>, most_steps: u32) -> Result<Image>;
 
-    /// Floods the mask from the seeds, all of which lie in it.
+    /// Peels a mask from each side in turn, until nothing goes, and gives what is left as uint8.
+    /// The sides lie before and after along y, then x, then z if the image has depth.
+    ///
+    /// First the pixels on that side which are [`is_removable`] are marked. Then, for each parity
+    /// of z, y and x in row-major order, those go that still are. No two of one parity are
+    /// neighbours, so the topology stays.
+    fn thin(&self, mask: &Image) -> Result<Image>;
+
+    /// Each pixel rises to its largest neighbour, but not above the ceiling, until none can.
+    fn reconstruct(
+        &self,
+        start: &Image,
+        ceiling: &Image,
+        connectivity: Connectivity,
+    ) -> Result<Image>;
+
+    /// Floods the mask from the seeds that lie in it. All other pixels are 0.
     ///
     /// A seed costs its height and 0 steps. From a neighbour, a pixel higher than that one's cost
     /// costs its own height and 0 steps, and any other one step more. Each pixel has its least cost,
@@ -17,52 +34,12 @@ pub trait Propagate {
         &self,
         heights: &Image,
         seeds: &Image,
-        mask: &Image,
+        mask: Option<&Image>,
         connectivity: Connectivity,
     ) -> Result<Image>;
 }
 
-#[derive(Clone, Copy)]
-pub enum Rule<'a> {
-    /// A pixel of 0 in the mask takes its largest neighbour: from the box, then the diamond, in turn.
-    Grow { mask: &'a Image },
-    /// A pixel rises to its largest neighbour, but not above the ceiling.
-    Reconstruct { ceiling: &'a Image, connectivity: Connectivity },
-    /// Pixels of 1 are peeled from each side in turn. One step marks with 2 those on that side which
-    /// are [`is_removable`]. Then a step for each parity of coordinates removes those that still are;
-    /// no two of one parity are neighbours, so the topology stays.
-    Thin,
-}
-
-impl Rule<'_> {
-    /// Once nothing nearby has changed for this many steps, a pixel is at rest.
-    pub fn period(self, shape: Shape) -> u32 {
-        match self {
-            Self::Grow { .. } => 2,
-            Self::Reconstruct { .. } => 1,
-            Self::Thin => Thinning::at(0, shape).period,
-        }
-    }
-}
-
-/// What a step of [`Rule::Thin`] does.
-pub struct Thinning {
-    /// The bit of the neighbour that must be background, as in [`is_removable`].
-    pub side: u32,
-    /// The lowest bits of x, y and z of the pixels to remove, or `None` to mark.
-    pub parity: Option<u32>,
-    period: u32,
-}
-
-impl Thinning {
-    pub fn at(step: u32, shape: Shape) -> Self {
-        let (sides, phases) = if shape.depth == 1 { (4, 5) } else { (6, 9) };
-        let side = [10, 16, 12, 14, 4, 22][(step / phases % sides) as usize];
-        Self { side, parity: (step % phases).checked_sub(1), period: sides * phases }
-    }
-}
-
-/// Bit 9 z + 3 y + x stands for a pixel of the 3 × 3 × 3 cube. `kernels/propagate.cl` has these too.
+/// Bit 9 z + 3 y + x stands for a pixel of the 3 × 3 × 3 cube. `kernels/propagate/` has these too.
 const CENTRE: u32 = 1 << 13;
 const FACES: u32 = 0x41_5410;
 const FACES_AND_EDGES: u32 = 0x2eb_deba;

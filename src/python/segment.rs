@@ -6,7 +6,6 @@ pub mod segment {
 
     use crate::algorithm::segment;
     use crate::primitive::components::Connectivity;
-    use crate::primitive::propagate::Rule;
     use crate::python::image::PyImage;
 
     #[pyfunction]
@@ -20,9 +19,9 @@ pub mod segment {
     }
 
     #[pyfunction]
-    fn grow(py: Python, labels: &PyImage, mask: &PyImage, steps: u32) -> PyResult<PyImage> {
-        let rule = Rule::Grow { mask: labels.beside(mask)? };
-        labels.derive(py, |backend, start| segment::propagate(backend, start, rule, steps))
+    fn grow(py: Python, labels: &PyImage, mask: Option<&PyImage>, steps: u32) -> PyResult<PyImage> {
+        let mask = mask.map(|mask| labels.beside(mask)).transpose()?;
+        labels.derive(py, |backend, labels| segment::grow(backend, labels, mask, steps))
     }
 
     #[pyfunction]
@@ -32,16 +31,16 @@ pub mod segment {
         ceiling: &PyImage,
         diagonals: bool,
     ) -> PyResult<PyImage> {
-        let rule = Rule::Reconstruct {
-            ceiling: start.beside(ceiling)?,
-            connectivity: Connectivity::with_diagonals(diagonals),
-        };
-        start.derive(py, |backend, start| segment::propagate(backend, start, rule, u32::MAX))
+        let (ceiling, connectivity) =
+            (start.beside(ceiling)?, Connectivity::with_diagonals(diagonals));
+        start.derive(py, |backend, start| {
+            segment::reconstruct(backend, start, ceiling, connectivity)
+        })
     }
 
     #[pyfunction]
-    fn thin(py: Python, start: &PyImage) -> PyResult<PyImage> {
-        start.derive(py, |backend, start| segment::propagate(backend, start, Rule::Thin, u32::MAX))
+    fn thin(py: Python, mask: &PyImage) -> PyResult<PyImage> {
+        mask.derive(py, segment::thin)
     }
 
     #[pyfunction]
@@ -49,10 +48,11 @@ pub mod segment {
         py: Python,
         heights: &PyImage,
         seeds: &PyImage,
-        mask: &PyImage,
+        mask: Option<&PyImage>,
         diagonals: bool,
     ) -> PyResult<PyImage> {
-        let (heights, mask) = (seeds.beside(heights)?, seeds.beside(mask)?);
+        let heights = seeds.beside(heights)?;
+        let mask = mask.map(|mask| seeds.beside(mask)).transpose()?;
         let connectivity = Connectivity::with_diagonals(diagonals);
         seeds.derive(py, |backend, seeds| {
             segment::watershed(backend, heights, seeds, mask, connectivity)

@@ -44,3 +44,13 @@ def exercise(dtype):
         gpuimg.skeletonize(np.ones((3, 3))),
     )
     yield gpuimg.watershed(noise(seeds.shape, dtype), seeds, mask=np.indices(seeds.shape)[1] > 27)
+    # Stacks have larger tiles, which the checkers take long over. No kernel depends on the type.
+    if dtype == "uint8":
+        stack = np.zeros((2, 2, 3), np.uint32)
+        stack[0, 0, 0] = 7
+        yield (
+            gpuimg.dilate_labels(stack, radius=1),
+            gpuimg.skeletonize(stack == 0),
+            gpuimg.watershed(stack, stack, connectivity="box"),
+            gpuimg.h_maxima(stack, h=1),
+        )

@@ -53,10 +53,16 @@ def watershed(
     [ 7  7  7  7 42 42]
     """
     heights = as_array(image)
-    inside = compute("1", "bool", heights) if mask is None else converted(as_array(mask), "bool")
-    starts = compute("where(b, a, 0)", None, a=as_labels(seeds), b=inside)
+    inside = None if mask is None else converted(as_array(mask), "bool")
+    starts = as_labels(seeds)
+    whole = heights if inside is None else inside
+    if starts.shape != whole.shape:
+        starts = compute("a", "uint32", whole, a=starts)
     flooded = segment.watershed(
-        to_keys(heights)._image, starts._image, inside._image, _has_diagonals(connectivity)
+        to_keys(heights)._image,
+        starts._image,
+        None if inside is None else inside._image,
+        _has_diagonals(connectivity),
     )
     return heights._like(flooded)
 
@@ -233,5 +239,5 @@ def skeletonize(
     >>> print(gpuimg.skeletonize(np.ones((3, 7)))[:, 3])
     [0 1 0]
     """
-    start = compute("a != 0", "uint32", a=binary)
-    return converted(start._like(segment.thin(start._image)), dtype)
+    mask = converted(as_array(binary), "bool")
+    return converted(mask._like(segment.thin(mask._image)), dtype)

@@ -31,8 +31,8 @@ def _steps(value: float, name: str = "radius") -> int:
 
 
 def _grown(labels: Array, mask: Array | None = None, steps: int = _UNTIL_FULL) -> Array:
-    inside = compute("1", "bool", labels) if mask is None else converted(mask, "bool")
-    return labels._like(segment.grow(labels._image, inside._image, steps))
+    inside = None if mask is None else converted(mask, "bool")._image
+    return labels._like(segment.grow(labels._image, inside, steps))
 
 
 def _shrunk(mask: Array, crosses: int, boxes: int) -> Array:
