@@ -46,7 +46,7 @@ def exercise(dtype):
     yield gpuimg.watershed(noise(seeds.shape, dtype), seeds, mask=np.indices(seeds.shape)[1] > 27)
     # Stacks have larger tiles, which the checkers take long over. No kernel depends on the type.
     if dtype == "uint8":
-        stack = np.zeros((2, 2, 3), np.uint32)
+        stack = np.zeros((2, 2, 17), np.uint32)
         stack[0, 0, 0] = 7
         yield (
             gpuimg.dilate_labels(stack, radius=1),

@@ -6,11 +6,12 @@ use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
 use super::around::{Around, place};
-use super::duplicate;
-use crate::cpu::memory::{HostMemory, filled, pixels};
+use super::copied;
+use crate::cpu::memory::{filled, pixels};
 use crate::cpu::neighbourhood::clamped;
 use crate::cpu::simd::store_all;
 use crate::cpu::threads::{self, nth_range};
+use crate::dtype::DType;
 use crate::error::Result;
 use crate::image::{Image, Shape};
 use crate::primitive::components::Connectivity;
@@ -38,7 +39,7 @@ enum Outcome {
 
 pub fn grow(labels: &Image, mask: Option<&Image>, most_steps: u32) -> Result<Image> {
     let shape = labels.shape;
-    let [mut current, mut next] = [duplicate(labels)?, duplicate(labels)?];
+    let [mut current, mut next] = [copied(labels)?, copied(labels)?];
     let sides = if shape.depth == 1 { [1, 16, LANES] } else { [4, 4, LANES] };
     let [depth, height, width] =
         std::array::from_fn(|axis| shape.lengths()[axis].div_ceil(sides[axis]));
@@ -49,9 +50,9 @@ pub fn grow(labels: &Image, mask: Option<&Image>, most_steps: u32) -> Result<Ima
     let mut awake: Vec<usize> = (0..grid.pixels()).collect();
     for number in 0..most_steps {
         let step = Step {
-            labels: pixels(&current),
+            labels: current.as_slice(),
             mask: mask.map(pixels),
-            target: Target(next.storage::<HostMemory>().as_ptr().cast()),
+            target: Target(next.as_ptr().cast()),
             shape,
             is_box: number.is_multiple_of(2),
         };
@@ -90,7 +91,7 @@ pub fn grow(labels: &Image, mask: Option<&Image>, most_steps: u32) -> Result<Ima
             break;
         }
     }
-    Ok(current)
+    Ok(Image::new(DType::U32, shape, current))
 }
 
 struct Target(*mut u32);

@@ -9,11 +9,10 @@ mod watershed;
 use std::collections::BinaryHeap;
 use std::sync::atomic::AtomicU32;
 
-use super::Cpu;
-use super::memory::{HostMemory, refuse};
+use super::memory::{HostMemory, pixels, refuse};
+use super::{Cpu, copy_bytes};
 use crate::error::Result;
 use crate::image::Image;
-use crate::primitive::Backend;
 use crate::primitive::components::Connectivity;
 use crate::primitive::propagate::Propagate;
 
@@ -46,10 +45,6 @@ impl Propagate for Cpu {
     }
 }
 
-fn duplicate(image: &Image) -> Result<Image> {
-    Ok(Cpu.download(image)?.with_extremes(None))
-}
-
 /// The words of an image, for threads that may meet on a pixel.
 fn shared_words(memory: &mut HostMemory) -> &[AtomicU32] {
     let words = memory.as_mut_slice::<u32>();
@@ -60,7 +55,7 @@ fn shared_words(memory: &mut HostMemory) -> &[AtomicU32] {
 /// A copy of an image's pixels.
 fn copied(image: &Image) -> Result<HostMemory> {
     let mut memory = HostMemory::new(image.byte_count())?;
-    super::copy_bytes(super::memory::pixels(image), memory.as_mut_slice());
+    copy_bytes(pixels(image), memory.as_mut_slice());
     Ok(memory)
 }
 

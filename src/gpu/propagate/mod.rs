@@ -21,6 +21,7 @@ mod tiles;
 use super::Gpu;
 use crate::error::Result;
 use crate::image::Image;
+use crate::primitive::Backend;
 use crate::primitive::components::Connectivity;
 use crate::primitive::propagate::Propagate;
 
@@ -56,7 +57,7 @@ impl Propagate for Gpu {
 impl Gpu {
     fn duplicate(&self, image: &Image) -> Result<Image> {
         let copy = self.new_image(image.dtype, image.shape)?;
-        crate::primitive::Backend::copy(self, image, 0..image.shape.pixels(), &copy, 0)?;
+        self.copy(image, 0..image.shape.pixels(), &copy, 0)?;
         Ok(copy)
     }
 }
