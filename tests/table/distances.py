@@ -23,3 +23,10 @@ ROWS = [
 def exercise(dtype):
     labels = CELLS_3D[:3, :9, :11]
     yield gpuimg.distance_transform(labels), gpuimg.expand_labels(labels)
+    # Far sources, and lines of more than one word of marks.
+    seeds = np.zeros((35, 68), np.uint32)
+    seeds[34, 1], seeds[33, 2], seeds[30, 5] = 1, 2, 3
+    yield (
+        gpuimg.distance_transform(seeds.T[:, 1:] == 0),
+        gpuimg.expand_labels(seeds[29:], distance=99),
+    )
