@@ -27,6 +27,7 @@ mod slabs;
 mod source;
 mod spheres;
 mod tables;
+mod transpose;
 mod window;
 
 use std::ops::Range;

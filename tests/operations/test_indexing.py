@@ -1,6 +1,7 @@
 """Indexing, assignment and changes of shape, against NumPy."""
 
 import copy
+import itertools
 import pickle
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy import s_
 from support.images import assert_same_bits, noise
 
 import gpuimg
+from gpuimg._core import layout
 
 STACK = noise((4, 7, 70), "uint16")
 KEYS = [
@@ -38,6 +40,44 @@ def test_reading_and_assigning(device, key):
     for value in [7, noise(shape, "uint16", 1), noise(shape[-1:], "uint16", 2)]:
         array[on_device(key)] = expected[key] = value
         assert_same_bits(array, expected)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "uint16", "float32"])
+def test_every_order_of_axes(device, dtype):
+    for shape, axes in [((171, 197), "yx"), ((5, 37, 70), "zyx"), ((41, 33, 3), "zyx")]:
+        pixels = noise(shape, dtype)
+        image = gpuimg.array(pixels, axes=axes)
+        for order in itertools.permutations(range(len(shape))):
+            assert_same_bits(image.transpose(*order), pixels.transpose(order))
+    pixels = noise((3, 2, 5, 11, 13), dtype)
+    image = gpuimg.array(pixels, axes="tczyx")
+    for order in [(4, 2, 0, 3, 1), (1, 0, 4, 3, 2), (3, 4, 1, 2, 0)]:
+        assert_same_bits(image.transpose(*order), pixels.transpose(order))
+
+
+def test_a_transpose_may_run_backward_on_either_side(device):
+    pixels, target = noise((70, 131), "float32"), gpuimg.create((131, 70))
+    source = gpuimg.array(pixels)._image
+    turned = layout.read(source, (130, [-1, 131]), (131, 70))
+    assert_same_bits(target._like(turned), np.rot90(pixels))
+    layout.write(source, (0, [131, 1]), target._image, (69, [-1, 70]), (70, 131))
+    assert_same_bits(target, np.rot90(pixels, -1))
+
+
+@pytest.mark.parametrize("share", [0, 0.001, 0.5, 1])
+def test_a_mask_over_several_groups(device, share):
+    mask = np.random.default_rng(0).random(3 * 8192 + 37) < share
+    indices = gpuimg.array(np.arange(mask.size, dtype=np.uint32))
+    assert_same_bits(indices[gpuimg.array(mask)], np.flatnonzero(mask).astype(np.uint32))
+
+
+@pytest.mark.slow
+def test_a_mask_whose_counts_take_several_groups(device):
+    if device.backend == "cuda" and "simulated" in device.name:
+        pytest.skip("too large for the stand-in driver")
+    mask, places = np.zeros(17000 * 8192, bool), np.arange(5, 17000 * 8192, 5003)
+    mask[places] = True
+    assert np.array_equal(gpuimg.array(mask).nonzero()[0], places)
 
 
 @pytest.mark.parametrize("dtype", ["uint8", "float32"])
