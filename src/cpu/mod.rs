@@ -22,7 +22,7 @@ mod project;
 mod propagate;
 mod rank;
 mod reduce;
-mod regions;
+pub mod regions;
 mod resample;
 mod separable;
 pub mod share;

@@ -1,5 +1,7 @@
 """Tables of objects and of their neighbours."""
 
+import math
+
 import numpy as np
 import pytest
 from scipy import ndimage
@@ -56,6 +58,64 @@ def test_intensities_of_any_type_are_the_same_on_every_device(device, dtype):
     with gpuimg.device("cpu"):
         for name, column in gpuimg.measure(labels, {"dapi": image}, percentiles=[2.5, 100]).items():
             assert_same_bits(table[name], column)
+
+
+def _mixed_objects():
+    """Of every size that is searched in its own way, with runs short and long, and sparse ids."""
+    sizes = [1, 2, 32, 33, 256, 257, 2048, 2049, 8192, 8193]
+    ids = np.repeat(np.arange(1, 11) * 0x9E3779B1 % 2**32, sizes)
+    labels = np.pad(ids, (0, 43 * 517 - len(ids))).astype(np.uint32)
+    np.random.default_rng(0).shuffle(labels[::7])
+    return labels.reshape(43, 517)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        pytest.param(lambda values: values, id="noise"),
+        pytest.param(lambda values: np.round(values), id="ties"),
+        pytest.param(lambda values: 1e6 + values, id="offset"),
+        pytest.param(lambda values: 10.0 ** (values % 1 * 75 - 44), id="every magnitude"),
+    ],
+)
+def test_objects_of_every_size(device, make):
+    labels = _mixed_objects()
+    image = make(np.random.default_rng(1).normal(size=labels.shape)).astype(np.float32)
+    references = {"sum": math.fsum, "std": np.std, "median": np.median, "p100": np.max}
+    names = [f"intensity_{name}" for name in references]
+    table = gpuimg.measure(labels, image, properties=names)
+    assert table["label"].tolist() == np.unique(labels)[1:].tolist()
+    for name, reference in references.items():
+        expected = [reference(image[labels == label].astype(float)) for label in table["label"]]
+        np.testing.assert_allclose(table[f"intensity_{name}"], expected, 1e-7, err_msg=name)
+    with gpuimg.device("cpu"):
+        for name, column in gpuimg.measure(labels, image, properties=names).items():
+            assert_same_bits(table[name], column)
+
+
+def test_more_objects_than_the_first_table_of_ids_holds(device):
+    labels = np.random.default_rng(0).permutation(2100).reshape(30, 70).astype(np.uint32) << 20
+    table = gpuimg.measure(labels, labels, properties=["centroid", "intensity_max"])
+    rows, columns = np.unravel_index(np.argsort(labels, axis=None)[1:], labels.shape)
+    np.testing.assert_array_equal([table["centroid-0"], table["centroid-1"]], [rows, columns])
+    np.testing.assert_array_equal(table["intensity_max"], table["label"])
+    np.testing.assert_array_equal(gpuimg.relabel_sequential(labels), labels >> 20)
+
+
+@pytest.mark.parametrize("spread", [3, 2**12, 2**32])
+def test_threads_share_out_large_objects(spread):
+    labels = np.ones((1100, 1000), np.uint32)
+    labels[500:600], labels[::3, ::5] = 2**31, 7
+    image = np.random.default_rng(0).integers(0, spread, labels.shape, np.uint32)
+    with gpuimg.device("cpu"):
+        table = gpuimg.measure(labels, image, percentiles=[0.01])
+        np.testing.assert_array_equal(
+            gpuimg.filter_labels(labels, max_size=2e5), labels * (labels > 1)
+        )
+    for row, label in enumerate(table["label"]):
+        values, places = image[labels == label].astype(float), np.argwhere(labels == label)
+        found = [table[name][row] for name in ("intensity_median", "intensity_p0.01", "centroid-0")]
+        np.testing.assert_allclose(found, [*np.percentile(values, [50, 0.01]), places[:, 0].mean()])
 
 
 def test_rows_follow_the_objects_and_not_the_ids(device):

@@ -217,3 +217,12 @@ def exercise(dtype):
     labels = CELLS_3D[:3, :9, :11]
     yield gpuimg.statistics_of_labelled_pixels(noise(labels.shape, dtype), labels)
     yield gpuimg.erode_labels(labels)
+    yield gpuimg.measure(labels, noise(labels.shape, dtype))
+    yield gpuimg.read_intensities_from_map(labels, labels)
+    yield gpuimg.generate_touch_mean_intensity_matrix(noise(labels.shape, dtype), labels)
+    # One object too large for a group, beside small ones with sparse ids.
+    plane = np.ones((34, 250), np.uint32)
+    plane[0, :40] = np.arange(40) << 20
+    yield gpuimg.measure(
+        plane, noise(plane.shape, dtype), properties=["perimeter", "intensity_p40"]
+    )

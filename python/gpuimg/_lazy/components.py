@@ -43,7 +43,7 @@ def _window(box: Box, shape: tuple[int, ...]) -> Box:
 
 def _summary(part: Part, shape: tuple[int, ...], diagonals: bool) -> list[_Summary]:
     labels, faces = _components(part.image(), diagonals=diagonals), {}
-    places = np.unravel_index(Objects(labels).core.first_pixels(), labels.shape)
+    places = np.unravel_index(Objects(labels).ends.first, labels.shape)
     firsts = np.ravel_multi_index(
         tuple(at + start for at, start in zip(places, corner_of(part.box), strict=True)), shape
     )
@@ -53,7 +53,7 @@ def _summary(part: Part, shape: tuple[int, ...], diagonals: bool) -> list[_Summa
                 labels, (*[slice(None)] * axis, slice(0, 1) if end == 0 else slice(-1, None))
             )
             pieces = Objects(_components(face, diagonals=diagonals))
-            faces[axis, end] = face.numpy().ravel()[pieces.core.first_pixels()]
+            faces[axis, end] = face.numpy().ravel()[pieces.ends.first]
     return [_Summary(np.asarray(firsts), faces)]
 
 

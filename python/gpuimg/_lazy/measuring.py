@@ -105,8 +105,8 @@ def _by_object(
             return []
         ids, *images = part.images()
         objects = Objects(ids, origin=part.origin)
-        rows = np.searchsorted(objects.ids, shares[part.frame, corner_of(part.box)][1])
         columns = _measured(objects, dict(zip(keys, images, strict=True)), ["label", *names], ())
+        rows = np.searchsorted(objects.ids, shares[part.frame, corner_of(part.box)][1])
         return [{name: column[rows] for name, column in columns.items()}]
 
     def in_order(pieces: list[dict[str, Column]]) -> dict[str, Column]:

@@ -16,7 +16,7 @@ from gpuimg._lazy.image import Lazy, derive, survey
 from gpuimg._lazy.local import rehearsed, split
 from gpuimg._lazy.nodes import Part
 from gpuimg._operation import ids_as
-from gpuimg._operations._objects import Column, Objects
+from gpuimg._operations._objects import Column, Extents, Objects
 
 
 def is_by_place(column: str) -> bool:
@@ -46,6 +46,7 @@ class Tally(NamedTuple):
 def _tally(part: Part) -> Tally:
     labels, *channels = part.images()
     objects = Objects(labels, origin=part.origin)
+    objects.fetch("extents", images=channels)
     found = [objects.intensities(channel) for channel in channels]
     totals = [
         each.sum if channel.dtype.itemsize < 4 else 0 * objects.area
@@ -72,9 +73,12 @@ class MergedObjects(Objects):
 
     def __init__(self, tally: Tally, labels: Array) -> None:
         self.ids, self.labels, self.tally = tally.ids, labels, tally
-        self._extents = np.column_stack(
-            [tally.sums[:, 0], tally.lows[:, :3], tally.highs[:, :3], tally.sums[:, 1:4]]
-        )
+        sums = tally.sums.astype(float)
+        self.extents = Extents(sums[:, 0], tally.lows[:, :3], tally.highs[:, :3], sums[:, 1:4])
+        self._shapes, self._intensities = {"extents": self.extents._asdict()}, {}
+
+    def __len__(self) -> int:
+        return len(self.ids)
 
     def paint(self, values: Column, dtype: object = "float32") -> Any:
         return self.ids, values

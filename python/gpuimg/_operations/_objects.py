@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,7 @@ from gpuimg._methods.shapes import converted, table, with_axes
 from gpuimg._operation import Reach, operation
 
 Column: TypeAlias = NDArray[Any]
+ShapeTable: TypeAlias = Literal["extents", "ends", "second_moments", "perimeters", "self_overlaps"]
 
 labelling = operation(result="uint32", reach=Reach.FRAME, gives_ids=True)
 mapping = operation(result="float32", reach=Reach.FRAME)
@@ -87,14 +88,54 @@ def quotient(dividend: Any, divisor: Any) -> Column:
         return np.asarray(np.divide(dividend, divisor))
 
 
+class Extents(NamedTuple):
+    area: Column
+    lowest: Column
+    highest: Column
+    sums: Column
+    """These three have a column for each of x, y and z."""
+
+
+class Ends(NamedTuple):
+    """The flat indices of each object's first and last pixel."""
+
+    first: Column
+    last: Column
+
+
 class Intensities(NamedTuple):
     min: Column
     max: Column
     sum: Column
-    mean: Column
-    std: Column
-    moments: Column
-    """The sums of the pixels times x, y and z."""
+    squared_deviations: Column
+    moments: Column | None
+    """The sums of the pixels times x, y and z, if they were asked for."""
+    area: Column
+
+    @property
+    def mean(self) -> Column:
+        return quotient(self.sum, self.area)
+
+    @property
+    def std(self) -> Column:
+        return np.asarray(np.sqrt(quotient(self.squared_deviations, self.area)))
+
+
+class Distances(NamedTuple):
+    """Of each object's pixels from a centre."""
+
+    sum: Column
+    largest: Column
+
+
+class Overlaps(NamedTuple):
+    """Pairs of rows, in rising order."""
+
+    first: Column
+    second: Column
+    pixels: Column
+    intensity: Column
+    """The sum over the pixels of both."""
 
 
 class Contacts(NamedTuple):
@@ -117,16 +158,12 @@ class Objects:
         *,
         background: bool = False,
         origin: Sequence[int] = (0, 0, 0),
-        ahead: Iterable[Array] = (),
     ) -> None:
-        """``origin`` is where the labels lie in a larger image. ``ahead`` are images whose
-        ``intensities`` will be asked for, which spares a GPU a round trip for each.
-        """
+        """``origin`` is where the labels lie in a larger image."""
         self.labels = one_frame(as_labels(labels))
-        self.core = regions.Objects(
-            self.labels._image, background, origin, [image._image for image in ahead]
-        )
-        self.ids: Column = self.core.ids().astype(np.int64)
+        self.core = regions.Objects(self.labels._image, background, origin)
+        self._shapes: dict[str, Any] = {}
+        self._intensities: dict[Image, Intensities] = {}
 
     @staticmethod
     def of(labels: ImageLike | Objects) -> Objects:
@@ -134,31 +171,58 @@ class Objects:
         return labels if isinstance(labels, Objects) else Objects(labels)
 
     def __len__(self) -> int:
-        return len(self.ids)
+        return len(self.core)
+
+    @functools.cached_property
+    def ids(self) -> Column:
+        """They come with the first table, so asking for that first spares a GPU a round trip."""
+        return self.core.ids()
 
     @property
     def largest(self) -> int:
         return int(self.ids.max(initial=0))
 
+    def fetch(
+        self, *shapes: ShapeTable, images: Iterable[Array] = (), moments: bool = False
+    ) -> None:
+        """Take these tables, and the intensities of the images, in one round trip to a GPU."""
+        pixels = [image._image for image in images]
+        if not moments:
+            pixels = [image for image in pixels if image not in self._intensities]
+        names = list({*shapes, *(["extents"] if pixels else [])} - self._shapes.keys())
+        if names or pixels:
+            found = self.core.measure(names, pixels, moments, [])
+            self._shapes |= {name: found[name] for name in names}
+            for image, columns in zip(pixels, found["intensities"], strict=True):
+                self._intensities[image] = Intensities(**columns, area=self.area)
+
+    def shape_table(self, name: ShapeTable) -> Any:
+        self.fetch(name)
+        return self._shapes[name]
+
     @functools.cached_property
-    def _extents(self) -> Column:
-        return self.core.extents()
+    def extents(self) -> Extents:
+        return Extents(**self.shape_table("extents"))
+
+    @property
+    def ends(self) -> Ends:
+        return Ends(**self.shape_table("ends"))
 
     @property
     def area(self) -> Column:
-        return self._extents[:, 0]
+        return self.extents.area
 
     @property
     def lowest(self) -> Column:
-        return self._extents[:, 1:4]
+        return self.extents.lowest
 
     @property
     def highest(self) -> Column:
-        return self._extents[:, 4:7]
+        return self.extents.highest
 
     @property
     def sums(self) -> Column:
-        return self._extents[:, 7:10]
+        return self.extents.sums
 
     @property
     def centroids(self) -> Column:
@@ -169,21 +233,21 @@ class Objects:
         counts = np.array(axes, bool) & (np.arange(3) < self.labels.ndim)
         return np.asarray((((self.lowest == 0) | (self.highest == ends)) & counts).any(axis=1))
 
-    def intensities(self, image: ImageLike) -> Intensities:
-        sums = self.core.intensities(as_array(image, self.labels.device)._image)
-        low, high, total, spread = sums.T[:4]
-        mean, std = quotient(total, self.area), np.sqrt(quotient(spread, self.area))
-        return Intensities(low, high, total, mean, std, sums[:, 4:])
+    def intensities(self, image: ImageLike, *, moments: bool = False) -> Intensities:
+        pixels = as_array(image, self.labels.device)
+        self.fetch(images=[pixels], moments=moments)
+        return self._intensities[pixels._image]
 
-    def distances(self, centres: Column) -> tuple[Column, Column]:
-        """The sum and the largest of each object's distances from its centre."""
-        total, largest = self.core.distances(centres.astype(np.float32)).T
-        return total, largest
+    def distances(self, *centres: Column) -> list[Distances]:
+        """For each list with a centre for each object."""
+        lists = [places.astype(np.float32) for places in centres]
+        return [Distances(**each) for each in self.core.measure([], [], False, lists)["distances"]]
 
     def read(self, image: ImageLike) -> Column:
         """Each object's value in a map: that at its last pixel, or 0 if it has none."""
+        self.fetch("extents", "ends")
         pixels, found = with_axes(as_array(image, self.labels.device), 1), self.area > 0
-        places = np.unravel_index(self._extents[found, 10].astype(np.int64), pixels.shape)
+        places = np.unravel_index(self.ends.last[found], pixels.shape)
         values = np.zeros(len(self))
         values[found] = pixels[places]
         return values
@@ -198,19 +262,24 @@ class Objects:
             )
         return values[self.ids]
 
-    def contacts(self, image: Array | None = None) -> Contacts:
+    def overlaps(
+        self, other: Objects, offset: Sequence[int] = (0, 0, 0), image: Array | None = None
+    ) -> Overlaps:
+        """Where a pixel of these objects has one of the others at the offset (z, y, x)."""
         pixels = None if image is None else image._image
-        tables = [
-            self.core.overlaps(self.core, offset, pixels)
-            for offset in np.eye(3, dtype=int).tolist()
-        ]
-        rows = np.concatenate(tables)
-        ends = np.sort(rows[:, :2], axis=1).astype(np.uint64)
-        pairs, places = np.unique(ends[:, 0] << np.uint64(32) | ends[:, 1], return_inverse=True)
-        axes = np.repeat(range(3), list(map(len, tables)))
-        faces = np.bincount(3 * places + axes, rows[:, 2], 3 * len(pairs)).reshape(-1, 3)
+        return Overlaps(**self.core.overlaps(other.core, offset, pixels))
+
+    def contacts(self, image: Array | None = None) -> Contacts:
+        tables = [self.overlaps(self, offset, image) for offset in np.eye(3, dtype=int).tolist()]
+        met = Overlaps(*map(np.concatenate, zip(*tables, strict=True)))
+        lower, higher = (
+            end(met.first, met.second).astype(np.uint64) for end in (np.minimum, np.maximum)
+        )
+        pairs, places = np.unique(lower << np.uint64(32) | higher, return_inverse=True)
+        axes = np.repeat(range(3), [len(each.first) for each in tables])
+        faces = np.bincount(3 * places + axes, met.pixels, 3 * len(pairs)).reshape(-1, 3)
         first, second = (part.astype(np.int64) for part in np.divmod(pairs, np.uint64(2**32)))
-        return Contacts(first, second, faces, np.bincount(places, rows[:, 3], len(pairs)))
+        return Contacts(first, second, faces, np.bincount(places, met.intensity, len(pairs)))
 
     def paint(self, values: Column, dtype: object = "float32") -> Array:
         """An image in which each object has its value."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gpuimg._array import Array
 from gpuimg._formula.compute import compute
@@ -32,11 +31,3 @@ def from_keys(keys: Array, dtype: np.dtype[Any]) -> Array:
     if dtype.kind == "f":
         return _bits(compute(f"where(a < {_SIGN}, ~a, a ^ {_SIGN})", None, a=keys), "float32")
     return converted(_bits(keys ^ _SIGN, "int32") if dtype.kind == "i" else keys, dtype)
-
-
-def values_of(keys: NDArray[np.uint32], dtype: np.dtype[Any]) -> NDArray[np.float64]:
-    """As ``from_keys``, for a column of a table."""
-    flipped = keys ^ np.uint32(_SIGN)
-    if dtype.kind == "f":
-        return np.where(keys < _SIGN, ~keys, flipped).view(np.float32).astype(np.float64)
-    return (flipped.view(np.int32) if dtype.kind == "i" else keys).astype(np.float64)

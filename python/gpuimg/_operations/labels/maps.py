@@ -134,10 +134,9 @@ def _overlap_map(
         dtype: DTypeLike | None = None,
     ) -> Array:
         objects = Objects(label_map1)
-        pairs = objects.core.overlaps(Objects(label_map2).core, (0, 0, 0), None)
-        rows = pairs[:, 0].astype(np.int64)
+        pairs = objects.overlaps(Objects(label_map2))
         partners, pixels = (
-            np.bincount(rows, weights, len(objects)) for weights in (None, pairs[:, 2])
+            np.bincount(pairs.first, weights, len(objects)) for weights in (None, pairs.pixels)
         )
         return objects.paint(measure(objects, partners, pixels), dtype)
 
@@ -145,8 +144,8 @@ def _overlap_map(
 
 
 def _extensions(objects: Objects) -> tuple[Column, Column]:
-    total, largest = objects.distances(objects.centroids)
-    return total / objects.area, largest
+    (distances,) = objects.distances(objects.centroids)
+    return distances.sum / objects.area, distances.largest
 
 
 mean_intensity_map = label_mean_intensity_map = _intensity_map("mean", "mean", "source label_map")

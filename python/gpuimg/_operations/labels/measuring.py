@@ -19,13 +19,13 @@ from gpuimg._frames import colour_as_channels, frame_by_frame, map_frames
 from gpuimg._inputs import ImageLike, as_array, device_of
 from gpuimg._methods.shapes import viewed
 from gpuimg._operation import entry
-from gpuimg._operations._objects import Column, Objects, paired
-from gpuimg._operations.labels._outlines import boundary
-from gpuimg._operations.labels._ranks import Ranks
+from gpuimg._operations._objects import Column, Objects, ShapeTable, paired
+from gpuimg._operations.labels._outlines import boundary, boundary_table
+from gpuimg._operations.labels._ranks import percentiles_within
 
 __all__ = ["measure", "neighbor_graph"]
 
-_STATISTICS = ["sum", "mean", "std", "min", "max", "median"]
+_FROM_SUMS = ["sum", "mean", "std", "min", "max"]
 _PERCENTILE = re.compile(r"p(\d+(?:\.\d+)?)")
 
 
@@ -78,8 +78,7 @@ def measure(
         for name in stacks:
             if name is not None:
                 ids, channels[name] = paired(ids, frames[name])
-        needs_sums = wanted is None or any(str(name).startswith("intensity") for name in wanted)
-        objects = Objects(ids, ahead=channels.values() if needs_sums else ())
+        objects = Objects(ids)
         columns = _measured(objects, channels, wanted, percentiles)
         return {"label": objects.ids} | columns | _unit(objects, len(objects))
 
@@ -128,25 +127,52 @@ def _measured(
     makers = _shape_columns(objects)
     shares = [f"p{number(share, 'each percentile'):.12g}" for share in percentiles]
     asked = [name.partition("-")[0].removeprefix("intensity_") for name in properties or []]
-    statistics = [*_STATISTICS, *shares, *filter(_PERCENTILE.fullmatch, asked)]
-    for channel, image in channels.items():
-        statistic = _intensity_column(objects, image)
-        for name in statistics:
-            makers[f"intensity_{name}{'-' * bool(channel)}{channel}"] = functools.partial(
-                statistic, name
-            )
-    if properties is None:
-        properties = list(makers)
+    statistics = [*_FROM_SUMS, "median", *shares, *filter(_PERCENTILE.fullmatch, asked)]
+    of_channels = {
+        f"intensity_{statistic}{'-' * bool(channel)}{channel}": (channel, statistic)
+        for channel in channels
+        for statistic in statistics
+    }
+    offered = [*makers, *of_channels]
     makers |= {"label": lambda: objects.ids, "num_pixels": lambda: objects.area.astype(np.int64)}
     makers.setdefault("area", makers.get("volume", makers["num_pixels"]))
-    columns: dict[str, Column] = {}
-    for wanted in [*properties, *(f"intensity_{share}" for share in shares)]:
-        names = [name for name in makers if wanted in (name, name.partition("-")[0])]
-        if not names and wanted != "unit":
-            hint = " Intensities need an intensity image." * (not channels)
-            raise ArgumentError(f"there is no property {wanted!r}, only {', '.join(makers)}.{hint}")
-        columns |= {name: makers[name]() for name in names if name not in columns}
-    return columns
+    known = list(dict.fromkeys([*offered, *makers]))
+    wanted = [*(offered if properties is None else properties), *(f"intensity_{s}" for s in shares)]
+    names = _matching(wanted, known, bool(channels))
+
+    needed: dict[str, list[str]] = {}
+    for channel, statistic in (of_channels[name] for name in names if name in of_channels):
+        needed.setdefault(channel, []).append(statistic)
+    images = {channel: as_array(channels[channel], objects.labels.device) for channel in needed}
+    objects.fetch(*_shape_tables(objects, names), images=images.values())
+    found = {
+        (channel, statistic): column
+        for channel, image in images.items()
+        for statistic, column in _intensity_columns(objects, image, needed[channel]).items()
+    }
+    return {name: makers[name]() if name in makers else found[of_channels[name]] for name in names}
+
+
+def _matching(properties: Sequence[str], known: Sequence[str], has_channels: bool) -> list[str]:
+    """The columns that the properties name, each once."""
+    names = []
+    for wanted in properties:
+        matches = [name for name in known if wanted in (name, name.partition("-")[0])]
+        if not matches and wanted != "unit":
+            hint = " Intensities need an intensity image." * (not has_channels)
+            raise ArgumentError(f"there is no property {wanted!r}, only {', '.join(known)}.{hint}")
+        names += matches
+    return list(dict.fromkeys(names))
+
+
+def _shape_tables(objects: Objects, names: Sequence[str]) -> list[ShapeTable]:
+    """Those from which the columns follow."""
+    tables: list[ShapeTable] = ["extents"]
+    if any(name.startswith("axis_") for name in names):
+        tables.append("second_moments")
+    if "perimeter" in names or "surface_area" in names:
+        tables.append(boundary_table(objects))
+    return tables
 
 
 def _shape_columns(objects: Objects) -> dict[str, Callable[[], Column]]:
@@ -155,7 +181,7 @@ def _shape_columns(objects: Objects) -> dict[str, Callable[[], Column]]:
 
     @functools.cache
     def lengths() -> Column:
-        moments = objects.core.second_moments(objects.centroids).reshape(-1, 3, 3)[:, :axes, :axes]
+        moments = objects.shape_table("second_moments")[:, :axes, :axes]
         spreads = np.linalg.eigvalsh(moments * np.outer(sizes, sizes) / objects.area[:, None, None])
         return np.asarray(np.sqrt(spreads.clip(0) * (20 if axes == 3 else 16)))
 
@@ -182,22 +208,22 @@ def _shape_columns(objects: Objects) -> dict[str, Callable[[], Column]]:
     return makers | {"touches_border": objects.touch_border}
 
 
-def _intensity_column(objects: Objects, intensity: ImageLike) -> Callable[[str], Column]:
-    image = as_array(intensity, objects.labels.device)
-    sums, ranks = (
-        functools.cache(lambda: objects.intensities(image)),
-        functools.cache(lambda: Ranks(objects, image)),
-    )
-
-    def column(name: str) -> Column:
-        if name in _STATISTICS[:-1]:
-            return np.array(getattr(sums(), name))
-        share = 50 if name == "median" else float(name[1:])
+def _intensity_columns(
+    objects: Objects, image: Array, statistics: Sequence[str]
+) -> dict[str, Column]:
+    shares = {
+        name: 50 if name == "median" else float(name[1:])
+        for name in statistics
+        if name not in _FROM_SUMS
+    }
+    for share in shares.values():
         if not 0 <= share <= 100:
             raise ArgumentError(f"percentiles must be between 0 and 100, not {share}")
-        return np.where(np.isnan(sums().max), np.nan, ranks().percentile(share))
-
-    return column
+    sums = objects.intensities(image)
+    columns = {name: np.array(getattr(sums, name)) for name in statistics if name in _FROM_SUMS}
+    if shares:
+        columns |= zip(shares, percentiles_within(objects, image, [*shares.values()]), strict=True)
+    return columns
 
 
 @entry

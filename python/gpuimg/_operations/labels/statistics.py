@@ -46,11 +46,12 @@ _ROWS = [
 
 def _statistics(labels: Array, image: Array, first: int) -> dict[str, Column]:
     objects = Objects(labels, background=first == 0)
-    found, area, present = objects.intensities(image), objects.area, objects.area[:, None] > 0
+    found = objects.intensities(image, moments=True)
+    moments, area, present = np.asarray(found.moments), objects.area, objects.area[:, None] > 0
     low, high = (np.where(present, ends, np.nan) for ends in (objects.lowest, objects.highest))
     centres = {
         "centroid": objects.centroids,
-        "mass_center": quotient(found.moments, found.sum[:, None]),
+        "mass_center": quotient(moments, found.sum[:, None]),
     }
     columns = dict(zip(_per_axis("bbox_min", "bbox_max"), [*low.T, *high.T], strict=True))
     columns |= {
@@ -59,7 +60,7 @@ def _statistics(labels: Array, image: Array, first: int) -> dict[str, Column]:
     columns |= {"min_intensity": found.min, "max_intensity": found.max, "sum_intensity": found.sum}
     columns |= {"area": area, "mean_intensity": found.mean}
     for sums, name, centre in [
-        (found.moments, "sum_intensity_times", "mass_center"),
+        (moments, "sum_intensity_times", "mass_center"),
         (objects.sums, "sum", "centroid"),
     ]:
         for index, axis in enumerate("xyz"):
@@ -67,7 +68,7 @@ def _statistics(labels: Array, image: Array, first: int) -> dict[str, Column]:
                 f"{name}_{axis}": sums[:, index],
                 f"{centre}_{axis}": centres[centre][:, index],
             }
-    distances = {centre: objects.distances(places) for centre, places in centres.items()}
+    distances = dict(zip(centres, objects.distances(*centres.values()), strict=True))
     for centre, (total, _) in distances.items():
         columns |= dict(zip(_about(centre), [total, quotient(total, area)], strict=False))
     columns["standard_deviation_intensity"] = found.std

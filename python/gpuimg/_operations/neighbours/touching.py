@@ -131,9 +131,9 @@ def generate_binary_overlap_matrix(
 ) -> Array:
     """A matrix that is 1 where the first image's id (column) overlaps the second's (row)."""
     first, second = cells_of(label_map1), cells_of(label_map2)
-    columns, rows = first.core.overlaps(second.core, (0, 0, 0), None)[:, :2].astype(np.int64).T
+    pairs = first.overlaps(second)
     matrix = dense((second.largest + 1, first.largest + 1), first.labels.device)
-    matrix[second.ids[rows], first.ids[columns]] = 1
+    matrix[second.ids[pairs.second], first.ids[pairs.first]] = 1
     return converted(matrix, dtype)
 
 

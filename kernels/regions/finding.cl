@@ -1,0 +1,135 @@
+// Finding the runs of a label image, and numbering its ids.
+//
+// The ids are entered in a hash table, whose slots hold an id or 0. Slot 0 stands for id 0. An object's place
+// is the number of taken slots before its own, so small ids, which take the slot of their number, keep their order.
+
+#define OWN_PIXELS (LONGEST_RUN * PIECES_PER_GROUP / GROUP_SIZE)
+// A gap after each thread's pixels keeps the threads in different banks.
+#define STAGED(index) ((index) + (index) / OWN_PIXELS)
+#define SEEN_IDS 512
+
+FUNCTION uint scrambled(uint id) {
+    id *= 0x9e3779b1u;
+    id = (id ^ id >> 15) * 0x85ebca6bu;
+    return id ^ id >> 16;
+}
+
+FUNCTION uint first_slot(uint id, uint last_slot) { return id <= last_slot ? id : scrambled(id) & last_slot; }
+
+// An odd step reaches every slot.
+FUNCTION uint next_slot(uint slot, uint id, uint last_slot) { return (slot + (scrambled(~id) | 1u)) & last_slot; }
+
+// Marks the slot in `taken`. False if so many `probes` find no room.
+FUNCTION bool enter_id(uint id, GLOBAL uint *ids, GLOBAL uint *taken, uint last_slot, uint probes) {
+    for (uint slot = first_slot(id, last_slot); probes > 0; probes--, slot = next_slot(slot, id, last_slot)) {
+        if (slot == 0) continue;
+        uint owner = atomic_read(ids + slot);
+        if (owner == 0) owner = atomic_swap_if(ids + slot, 0u, id);
+        if (owner == 0) taken[slot] = 1;
+        if (owner == 0 || owner == id) return true;
+    }
+    return false;
+}
+
+FUNCTION uint slot_of(uint id, GLOBAL const uint *ids, uint last_slot) {
+    uint slot = first_slot(id, last_slot);
+    // Bounded, in case another library changes the labels between the two passes.
+    for (uint probe = 0; probe < last_slot && ids[slot] != id; probe++) slot = next_slot(slot, id, last_slot);
+    return ids[slot] == id ? slot : 0;
+}
+
+// A group takes some pieces of rows. It leaves the number of their runs in `run_places`, and enters their ids.
+// Or, once `run_places` and `id_places` are summed to where each starts, it `writes` the runs.
+KERNEL find_runs(GLOBAL const uint *RESTRICT labels, ulong rows, uint width, uint with_background,
+                 GLOBAL uint *run_places, GLOBAL uint *ids, GLOBAL uint *id_places, uint last_slot, uint probes,
+                 GLOBAL uint *is_crowded, GLOBAL LabelRun *runs, uint writes) {
+    LOCAL_ARRAY ulong sums[GROUP_SIZE];
+    LOCAL_ARRAY uint seen[SEEN_IDS];
+    const uint thread = thread_id(), pieces = (width + LONGEST_RUN - 1) / LONGEST_RUN;
+    const ulong piece = (ulong)group_id() * PIECES_PER_GROUP + thread * OWN_PIXELS / LONGEST_RUN;
+    LabelRun run = {(uint)(piece / pieces), (uint)(piece % pieces) * LONGEST_RUN, 0, 0};
+    const uint length = piece < rows * pieces ? min(width - run.x, (uint)LONGEST_RUN) : 0;
+    const uint base = thread * OWN_PIXELS / LONGEST_RUN * LONGEST_RUN, first = thread * OWN_PIXELS - base;
+    UNROLL for (uint index = 0; index < SEEN_IDS; index += GROUP_SIZE) seen[index + thread] = 0;
+#if HAS_WARPS
+#define ID(x) staged[STAGED(base + (x))]
+    LOCAL_ARRAY uint staged[STAGED(PIECES_PER_GROUP * LONGEST_RUN)];
+    // The threads of a piece read it side by side, and then each looks at a part.
+    for (uint x = first / OWN_PIXELS; x < length; x += LONGEST_RUN / OWN_PIXELS) {
+        ID(x) = labels[(ulong)run.row * width + run.x + x];
+    }
+#else
+#define ID(x) labels[(ulong)run.row * width + left + (x)]
+#endif
+    const uint left = run.x;
+    group_barrier();
+
+    uint starts = 0;
+    const uint own = length > first ? min(length - first, (uint)OWN_PIXELS) : 0;
+    if (own > 0) {
+        uint before = first == 0 ? ~ID(0) : ID(first - 1);
+        for (uint step = 0; step < own; step++) {
+            const uint id = ID(first + step);
+            starts |= (uint)((id != before) & ((id | with_background) != 0)) << step;
+            before = id;
+        }
+    }
+
+    bool has_room = true;
+    for (uint rest = writes ? 0 : starts; rest != 0 && has_room; rest &= rest - 1) {
+        const uint id = ID(first + 31 - clz(rest & (0u - rest)));
+        // One thread of the group is enough to enter an id.
+        if (id != 0 && atomic_swap_if(seen + id % SEEN_IDS, 0u, id) != id) {
+            has_room = enter_id(id, ids, id_places, last_slot, probes);
+        }
+    }
+    // The high half counts the threads that found no room.
+    const ulong so_far = group_running_sum(sums, popcount(starts) + ((ulong)!has_room << 32));
+    if (!writes && thread == GROUP_SIZE - 1) {
+        run_places[group_id()] = (uint)so_far;
+        if (so_far >> 32 != 0) atomic_or(is_crowded, 1u);
+        if (group_id() == 0) id_places[0] = with_background;
+    }
+    if (writes && starts != 0) {
+        uint place = run_places[group_id()] + (uint)so_far;
+        for (; starts != 0; starts ^= 1u << (run.x - left - first)) {
+            const uint x = first + 31 - clz(starts), id = ID(x);
+            run.x = left + x;
+            run.label = id_places[slot_of(id, ids, last_slot)];
+            for (run.length = 1; x + run.length < length && ID(x + run.length) == id;) run.length++;
+            runs[--place] = run;
+        }
+    }
+}
+
+// Into zeros, from the word `target` on.
+KERNEL list_ids(GLOBAL const uint *RESTRICT ids, GLOBAL const uint *RESTRICT id_places, uint last_slot,
+                GLOBAL uint *tables, ulong target) {
+    if (THREAD <= last_slot && ids[THREAD] != 0) tables[target + id_places[THREAD]] = ids[THREAD];
+}
+
+// With `values`, a run's label is the place of its value.
+KERNEL paint_runs(GLOBAL const LabelRun *runs, ulong count, uint width, GLOBAL const uint *values, uint has_values,
+                  GLOBAL uint *RESTRICT target) {
+    if (THREAD >= count) return;
+    const LabelRun run = runs[THREAD];
+    const uint value = has_values ? values[run.label] : run.label;
+    if (value == 0) return;
+    Pack pack;
+    UNROLL for (int i = 0; i < PACK_PIXELS; i++) pack.at[i] = value;
+    ulong at = (ulong)run.row * width + run.x;
+    const ulong end = at + run.length;
+    NO_UNROLL for (; at < end && at % PACK_PIXELS != 0; at++) target[at] = value;
+    NO_UNROLL for (; at + PACK_PIXELS <= end; at += PACK_PIXELS) *(GLOBAL Pack *)(target + at) = pack;
+    NO_UNROLL for (; at < end; at++) target[at] = value;
+}
+
+// From the complement of each object's first run's index and its last one's, to the same for its pixels.
+KERNEL locate_ends(GLOBAL const LabelRun *RESTRICT runs, uint width, GLOBAL const uint *RESTRICT outer_runs,
+                   ulong objects, GLOBAL ulong *tables, ulong target) {
+    if (THREAD >= objects || outer_runs[2 * THREAD] == 0) return;
+    const LabelRun first = runs[~outer_runs[2 * THREAD]], last = runs[outer_runs[2 * THREAD + 1]];
+    GLOBAL ulong *ends = tables + target / 2 + 2 * THREAD;
+    ends[0] = ~((ulong)first.row * width + first.x);
+    ends[1] = (ulong)last.row * width + last.x + last.length - 1;
+}

@@ -1,0 +1,111 @@
+//! What lies around a run, as a bit for each pixel that has its id.
+
+use fearless_simd::prelude::*;
+use fearless_simd::u32x16;
+
+use crate::image::Shape;
+use crate::primitive::regions::{LabelRun, Rim, Row, SelfOverlaps};
+
+/// A run is looked at in stretches that fit a word of bits, with a margin on both sides.
+const MARGIN: usize = 2;
+const STRETCH: usize = 32 - 2 * MARGIN;
+/// The middle of a box of 3 × 3 × 3, counted in row-major order.
+const MIDDLE: usize = 13;
+
+pub struct Labels<'a> {
+    pub ids: &'a [u32],
+    pub shape: Shape,
+}
+
+struct Stretch {
+    id: u32,
+    corner: [usize; 3],
+    /// The bits of its own pixels.
+    own: u32,
+    /// The bits of the pixels that lie within the image's width.
+    inside: u32,
+}
+
+impl Labels<'_> {
+    pub fn add_rims(&self, runs: &[LabelRun], rows: &mut [Rim]) {
+        let rim_of =
+            |above: u32, own: u32, below: u32| own & !(above & below & own << 1 & own >> 1);
+        vectorized!(simd => for &run in runs {
+            let mut total = Rim { straight: 0, slanted: 0 };
+            for done in (0..run.length as usize).step_by(STRETCH) {
+                let (stretch, mut lines) = (self.stretch(run, done), [0; 5]);
+                for (line, dy) in lines.iter_mut().zip(-2..) {
+                    *line = self.matches(simd, &stretch, dy, 0);
+                }
+                let [above, own, below] = [0, 1, 2].map(|top| rim_of(lines[top], lines[top + 1], lines[top + 2]));
+                let mut rest = own & stretch.own;
+                while rest != 0 {
+                    let pixel = rest & rest.wrapping_neg();
+                    let sides = pixel << 1 | pixel >> 1;
+                    let corners = (above & sides).count_ones() + (below & sides).count_ones();
+                    let vertical = u32::from(above & pixel != 0) + u32::from(below & pixel != 0);
+                    total.add(Rim::of_pixel(corners, (own & sides).count_ones() + vertical));
+                    rest ^= pixel;
+                }
+            }
+            rows[run.label as usize].add(total);
+        })
+    }
+
+    pub fn add_self_overlaps(&self, runs: &[LabelRun], rows: &mut [SelfOverlaps]) {
+        vectorized!(simd => for &run in runs {
+            let counts = &mut rows[run.label as usize];
+            for done in (0..run.length as usize).step_by(STRETCH) {
+                let stretch = self.stretch(run, done);
+                for line in MIDDLE / 3..9 {
+                    let bits = self.matches(simd, &stretch, line as isize % 3 - 1, line as isize / 3 - 1);
+                    for (shifted, offset) in [bits << 1, bits, bits >> 1].into_iter().zip(3 * line..) {
+                        if offset > MIDDLE {
+                            counts[offset - MIDDLE - 1] += u64::from((shifted & stretch.own).count_ones());
+                        }
+                    }
+                }
+            }
+        })
+    }
+
+    /// The one that follows `done` pixels of the run.
+    #[inline(always)]
+    fn stretch(&self, run: LabelRun, done: usize) -> Stretch {
+        let [left, y, z] = run.corner(self.shape).map(|at| at as usize);
+        let (x, length) = (left + done, STRETCH.min(run.length as usize - done));
+        let up_to_the_end = u32::MAX >> 32usize.saturating_sub(self.shape.width - x + MARGIN);
+        Stretch {
+            id: self.ids[run.start(self.shape)],
+            corner: [x, y, z],
+            own: ((1 << length) - 1) << MARGIN,
+            inside: up_to_the_end & u32::MAX << MARGIN.saturating_sub(x),
+        }
+    }
+
+    /// In the row at an offset from the stretch's own.
+    #[inline(always)]
+    fn matches<S: Simd>(&self, simd: S, stretch: &Stretch, dy: isize, dz: isize) -> u32 {
+        let ([x, y, z], Shape { depth, height, width }) = (stretch.corner, self.shape);
+        let (y, z) = (y.wrapping_add_signed(dy), z.wrapping_add_signed(dz));
+        if y >= height || z >= depth {
+            return 0;
+        }
+        let start = ((z * height + y) * width + x).wrapping_sub(MARGIN);
+        let bits = match self.ids.get(start..).and_then(|rest| rest.first_chunk::<32>()) {
+            Some(block) => {
+                let low = u32x16::from_slice(simd, &block[..16]).simd_eq(stretch.id);
+                let high = u32x16::from_slice(simd, &block[16..]).simd_eq(stretch.id);
+                (low.to_bitmask() | high.to_bitmask() << 16) as u32
+            }
+            None => self.matches_at_an_end(start, stretch.id),
+        };
+        bits & stretch.inside
+    }
+
+    #[cold]
+    fn matches_at_an_end(&self, start: usize, id: u32) -> u32 {
+        let has_id = |bit: usize| self.ids.get(start.wrapping_add(bit)) == Some(&id);
+        (0..32).fold(0, |bits, bit| bits | u32::from(has_id(bit)) << bit)
+    }
+}

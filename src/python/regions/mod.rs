@@ -1,0 +1,82 @@
+//! The objects of a label image, and points. Tables have a row for each.
+
+mod objects;
+
+#[pyo3::pymodule]
+pub mod regions {
+    use numpy::{PyArray1, PyReadonlyArrayDyn};
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use super::objects::PyObjects;
+    use super::objects::rows;
+    use crate::algorithm::graph;
+    use crate::python::call::{ArgumentError, work};
+
+    type Indices<'py> = Bound<'py, PyArray1<i64>>;
+
+    #[pyclass(frozen, name = "Points")]
+    struct PyPoints(graph::Points);
+
+    #[pymethods]
+    impl PyPoints {
+        #[new]
+        fn new(py: Python, points: PyReadonlyArrayDyn<f64>) -> PyResult<Self> {
+            let points = rows(points);
+            work(py, || Ok(Self(graph::Points::new(&points))))
+        }
+
+        /// Pairs of a centre and a point near it, for the centres from the first on until there are
+        /// `enough`; and how many centres that took.
+        fn near<'py>(
+            &self,
+            py: Python<'py>,
+            centres: PyReadonlyArrayDyn<f64>,
+            count: usize,
+            reach: f64,
+            enough: usize,
+        ) -> PyResult<(Indices<'py>, Indices<'py>, usize)> {
+            let (centres, mut sources, mut targets, mut done) =
+                (rows(centres), Vec::new(), Vec::new(), 0);
+            work(py, || {
+                while done < centres.len() && sources.len() < enough {
+                    targets.extend(
+                        self.0
+                            .near(centres[done], count, reach)
+                            .into_iter()
+                            .map(|index| index as i64),
+                    );
+                    sources.resize(targets.len(), done as i64);
+                    done += 1;
+                }
+                Ok(())
+            })?;
+            Ok((PyArray1::from_vec(py, sources), PyArray1::from_vec(py, targets), done))
+        }
+    }
+
+    #[pyfunction]
+    fn spaced_out<'py>(
+        py: Python<'py>,
+        points: PyReadonlyArrayDyn<f64>,
+        distance: f64,
+    ) -> PyResult<Bound<'py, PyArray1<bool>>> {
+        let points = rows(points);
+        Ok(PyArray1::from_vec(py, work(py, || Ok(graph::spaced_out(&points, distance)))?))
+    }
+
+    /// Each node's connected group, counted from 0.
+    #[pyfunction]
+    fn groups<'py>(
+        py: Python<'py>,
+        nodes: usize,
+        pairs: PyReadonlyArrayDyn<i64>,
+    ) -> PyResult<Indices<'py>> {
+        let (pairs, mut parts) = (rows::<_, 2>(pairs), graph::Partition::new(nodes));
+        if pairs.as_flattened().iter().any(|&node| node as usize >= nodes) {
+            return Err(ArgumentError::new_err("a pair names a node that does not exist"));
+        }
+        pairs.iter().for_each(|&[a, b]| parts.unite(a as usize, b as usize));
+        Ok(PyArray1::from_iter(py, parts.numbers().into_iter().map(|group| group as i64)))
+    }
+}
