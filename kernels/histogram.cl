@@ -1,7 +1,6 @@
 // Histograms and Otsu's level. The arithmetic is that of src/primitive/histogram.rs and otsu.rs.
 
 #define PIXEL_IS_WIDE_INTEGER (!PIXEL_IS_FLOAT && PIXEL_SIZE == 4)
-#define LOCAL_COUNTERS 4096
 
 typedef struct {
     long origin;
@@ -38,11 +37,16 @@ FUNCTION uint bin_of(Pixel pixel, Binning binning, float last_bin) {
     return (uint)(int)(position > 0.0f ? (position < last_bin ? position : last_bin) : 0.0f);
 }
 
-// A 64-bit counter from 32-bit atomics, which every device has.
-FUNCTION void add_to_count(GLOBAL uint *counts, uint bin, uint amount) {
-    if (atomic_add(counts + 2 * bin, amount) + amount < amount) atomic_add(counts + 2 * bin + 1, 1u);
+#if HAS_MANY_BINS
+KERNEL count_many_bins(GLOBAL const Pixel *RESTRICT source, ulong pixels, GLOBAL uint *counts, uint bins,
+                       GLOBAL const uint *RESTRICT range, uint use_range,
+                       long origin, float scale, float offset, float span) {
+    Binning binning = {origin, scale, offset, span};
+    if (use_range) binning = binning_over(range);
+    COUNT_PIXELS(source, pixels, counts, value, value == value ? bin_of(value, binning, (float)(bins - 1)) : NO_BIN)
 }
 
+#else
 KERNEL count_bins(GLOBAL const Pixel *RESTRICT source, ulong pixels, GLOBAL uint *counts, uint bins,
                   GLOBAL const uint *RESTRICT range, uint use_range,
                   long origin, float scale, float offset, float span) {
@@ -54,18 +58,14 @@ KERNEL count_bins(GLOBAL const Pixel *RESTRICT source, ulong pixels, GLOBAL uint
 
     // Background crowds into a few bins, so neighbouring threads count in different copies.
     const uint copies = min(LOCAL_COUNTERS / bins, 32u);
-    const uint copy = thread % max(copies, 1u);
+    const uint copy = thread % copies;
     for (uint index = thread; index < bins * copies; index += GROUP_SIZE) counters[index] = 0;
     group_barrier();
     FOR_EACH_PIXEL(source, pixels, value, {
-        if (value == value) {
-            const uint bin = bin_of(value, binning, last_bin);
-            if (copies > 0) atomic_add(counters + bin * copies + copy, 1u);
-            else add_to_count(counts, bin, 1u);
-        }
+        if (value == value) atomic_add(counters + bin_of(value, binning, last_bin) * copies + copy, 1u);
     })
     group_barrier();
-    for (uint bin = thread; bin < (copies > 0 ? bins : 0); bin += GROUP_SIZE) {
+    for (uint bin = thread; bin < bins; bin += GROUP_SIZE) {
         uint count = 0;
         for (uint index = 0; index < copies; index++) count += counters[bin * copies + (index + bin) % copies];
         if (count > 0) add_to_count(counts, bin, count);
@@ -148,3 +148,4 @@ KERNEL choose_otsu_level(GLOBAL const ulong *RESTRICT counts, GLOBAL const uint 
 #endif
     }
 }
+#endif

@@ -1,5 +1,5 @@
 // How often each index occurs.
 
-KERNEL tally(GLOBAL const uint *RESTRICT indices, ulong pixels, GLOBAL uint *counts, ulong length) {
-    if (THREAD < pixels && indices[THREAD] < length) atomic_add(counts + indices[THREAD], 1u);
+KERNEL tally(GLOBAL const Pixel *RESTRICT indices, ulong pixels, GLOBAL uint *counts, ulong length) {
+    COUNT_PIXELS(indices, pixels, counts, index, index < length ? index : NO_BIN)
 }

@@ -4,8 +4,7 @@
 // is the number of taken slots before its own, so small ids, which take the slot of their number, keep their order.
 
 #define OWN_PIXELS (LONGEST_RUN * PIECES_PER_GROUP / GROUP_SIZE)
-// A gap after each thread's pixels keeps the threads in different banks.
-#define STAGED(index) ((index) + (index) / OWN_PIXELS)
+#define THREADS_PER_PIECE (LONGEST_RUN / OWN_PIXELS)
 #define SEEN_IDS 512
 
 FUNCTION uint scrambled(uint id) {
@@ -38,46 +37,56 @@ FUNCTION uint slot_of(uint id, GLOBAL const uint *ids, uint last_slot) {
     return ids[slot] == id ? slot : 0;
 }
 
+FUNCTION uint lowest_bit(uint bits) { return 31 - clz(bits & (0u - bits)); }
+
 // A group takes some pieces of rows. It leaves the number of their runs in `run_places`, and enters their ids.
 // Or, once `run_places` and `id_places` are summed to where each starts, it `writes` the runs.
 KERNEL find_runs(GLOBAL const uint *RESTRICT labels, ulong rows, uint width, uint with_background,
                  GLOBAL uint *run_places, GLOBAL uint *ids, GLOBAL uint *id_places, uint last_slot, uint probes,
                  GLOBAL uint *is_crowded, GLOBAL LabelRun *runs, uint writes) {
     LOCAL_ARRAY ulong sums[GROUP_SIZE];
-    LOCAL_ARRAY uint seen[SEEN_IDS];
+    LOCAL_ARRAY uint seen[SEEN_IDS], all_changes[GROUP_SIZE];
     const uint thread = thread_id(), pieces = (width + LONGEST_RUN - 1) / LONGEST_RUN;
-    const ulong piece = (ulong)group_id() * PIECES_PER_GROUP + thread * OWN_PIXELS / LONGEST_RUN;
-    LabelRun run = {(uint)(piece / pieces), (uint)(piece % pieces) * LONGEST_RUN, 0, 0};
-    const uint length = piece < rows * pieces ? min(width - run.x, (uint)LONGEST_RUN) : 0;
-    const uint base = thread * OWN_PIXELS / LONGEST_RUN * LONGEST_RUN, first = thread * OWN_PIXELS - base;
+    const ulong piece = (ulong)group_id() * PIECES_PER_GROUP + thread / THREADS_PER_PIECE;
+    const uint row = (uint)(piece / pieces), left = (uint)(piece % pieces) * LONGEST_RUN;
+    const uint length = piece < rows * pieces ? min(width - left, (uint)LONGEST_RUN) : 0;
+    const uint part = thread % THREADS_PER_PIECE, first = part * OWN_PIXELS;
+    GLOBAL const uint *piece_ids = labels + (length > 0 ? (ulong)row * width + left : 0);
     UNROLL for (uint index = 0; index < SEEN_IDS; index += GROUP_SIZE) seen[index + thread] = 0;
 #if HAS_WARPS
-#define ID(x) staged[STAGED(base + (x))]
-    LOCAL_ARRAY uint staged[STAGED(PIECES_PER_GROUP * LONGEST_RUN)];
-    // The threads of a piece read it side by side, and then each looks at a part.
-    for (uint x = first / OWN_PIXELS; x < length; x += LONGEST_RUN / OWN_PIXELS) {
-        ID(x) = labels[(ulong)run.row * width + run.x + x];
+    // The threads of a piece read it side by side, and then each looks at a part. A gap after each part keeps the
+    // threads in different banks.
+    LOCAL_ARRAY uint staged[GROUP_SIZE * (OWN_PIXELS + 1)];
+    UNROLL for (uint other = 0; other < THREADS_PER_PIECE; other++) {
+        const uint x = other * OWN_PIXELS + part;
+        staged[(thread - part + other) * (OWN_PIXELS + 1) + part] = x < length ? piece_ids[x] : 0;
     }
+#define OWN_ID(step) staged[thread * (OWN_PIXELS + 1) + (step)]
+#define ID_BEFORE staged[thread * (OWN_PIXELS + 1) - 2]
 #else
-#define ID(x) labels[(ulong)run.row * width + left + (x)]
+#define OWN_ID(step) (first + (step) < length ? piece_ids[first + (step)] : 0)
+#define ID_BEFORE piece_ids[first - 1]
 #endif
-    const uint left = run.x;
     group_barrier();
 
-    uint starts = 0;
-    const uint own = length > first ? min(length - first, (uint)OWN_PIXELS) : 0;
-    if (own > 0) {
-        uint before = first == 0 ? ~ID(0) : ID(first - 1);
-        for (uint step = 0; step < own; step++) {
-            const uint id = ID(first + step);
-            starts |= (uint)((id != before) & ((id | with_background) != 0)) << step;
+    // A bit for each pixel that starts a run, and for each that does so unless it is in the background.
+    uint changes = 0, starts = 0;
+    if (first < length) {
+        uint before = part == 0 ? ~OWN_ID(0) : ID_BEFORE, foreground = 0;
+        UNROLL for (uint step = 0; step < OWN_PIXELS; step++) {
+            const uint id = OWN_ID(step);
+            changes |= id != before ? 1u << step : 0u;
+            foreground |= id != 0 ? 1u << step : 0u;
             before = id;
         }
+        changes &= (1u << min(length - first, (uint)OWN_PIXELS)) - 1;
+        starts = with_background ? changes : changes & foreground;
     }
+    all_changes[thread] = changes;
 
     bool has_room = true;
     for (uint rest = writes ? 0 : starts; rest != 0 && has_room; rest &= rest - 1) {
-        const uint id = ID(first + 31 - clz(rest & (0u - rest)));
+        const uint id = OWN_ID(lowest_bit(rest));
         // One thread of the group is enough to enter an id.
         if (id != 0 && atomic_swap_if(seen + id % SEEN_IDS, 0u, id) != id) {
             has_room = enter_id(id, ids, id_places, last_slot, probes);
@@ -91,13 +100,16 @@ KERNEL find_runs(GLOBAL const uint *RESTRICT labels, ulong rows, uint width, uin
         if (group_id() == 0) id_places[0] = with_background;
     }
     if (writes && starts != 0) {
-        uint place = run_places[group_id()] + (uint)so_far;
-        for (; starts != 0; starts ^= 1u << (run.x - left - first)) {
-            const uint x = first + 31 - clz(starts), id = ID(x);
-            run.x = left + x;
-            run.label = id_places[slot_of(id, ids, last_slot)];
-            for (run.length = 1; x + run.length < length && ID(x + run.length) == id;) run.length++;
-            runs[--place] = run;
+        // The last run goes on to the first change in a later part of the piece.
+        uint later = 1;
+        while (part + later < THREADS_PER_PIECE && all_changes[thread + later] == 0) later++;
+        const bool ends_early = part + later < THREADS_PER_PIECE;
+        const uint last_end = ends_early ? later * OWN_PIXELS + lowest_bit(all_changes[thread + later]) : length - first;
+        for (uint place = run_places[group_id()] + (uint)so_far - popcount(starts); starts != 0; starts &= starts - 1) {
+            const uint step = lowest_bit(starts), further = changes >> step >> 1;
+            const uint run_length = further != 0 ? lowest_bit(further) + 1 : last_end - step;
+            const LabelRun run = {row, left + first + step, run_length, id_places[slot_of(OWN_ID(step), ids, last_slot)]};
+            runs[place++] = run;
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::buffer::Buffer;
 use super::runtime::{Argument, GROUP_SIZE};
-use super::source::{Source, groups_for_reading, kernel_file};
+use super::source::{Source, groups_for_reading};
 use super::{Gpu, reduce};
 use crate::dtype::DType;
 use crate::error::Result;
@@ -13,8 +13,33 @@ use crate::primitive::otsu;
 
 const _: () = assert!(otsu::BINS == GROUP_SIZE, "the level is chosen with a thread per bin");
 
-fn source(image: &Image) -> Source {
-    kernel_file!("histogram.cl").reading(image.dtype)
+/// Up to this many bins, a group has a counter for each in local memory.
+const LOCAL_COUNTERS: usize = 4096;
+/// Beyond that, a group takes its pixels in rounds, with a few for each thread.
+const ROUNDS: usize = 16;
+const PIXELS_PER_ROUND: usize = 4;
+
+/// A kernel file that follows `counters.h`.
+macro_rules! counting_source {
+    ($name:literal, $dtype:expr, $count:ty) => {{
+        let text = concat!(
+            include_str!("../../kernels/counters.h"),
+            include_str!(concat!("../../kernels/", $name))
+        );
+        let source = Source::new($name, text).reading($dtype);
+        let source = source.define("COUNT_WORDS", size_of::<$count>() / size_of::<u32>());
+        source.define("ROUNDS", ROUNDS).define("PIXELS_PER_ROUND", PIXELS_PER_ROUND)
+    }};
+}
+
+fn source(image: &Image, bins: usize) -> Source {
+    let source = counting_source!("histogram.cl", image.dtype, u64);
+    let source = source.define("LOCAL_COUNTERS", LOCAL_COUNTERS);
+    source.define("HAS_MANY_BINS", u8::from(bins > LOCAL_COUNTERS))
+}
+
+fn groups_for_rounds(image: &Image) -> usize {
+    image.shape.pixels().div_ceil(ROUNDS * PIXELS_PER_ROUND * GROUP_SIZE)
 }
 
 impl Histogram for Gpu {
@@ -28,7 +53,7 @@ impl Histogram for Gpu {
         let Counts { counts, range } = count_on_device(self, image, otsu::BINS, None)?;
         let level = self.new_image(image.dtype, Shape::line(1))?;
         let arguments = [(&counts).into(), (&range).into(), (&level).into()];
-        self.launch(&source(image), "choose_otsu_level", 1, &arguments)?;
+        self.launch(&source(image, otsu::BINS), "choose_otsu_level", 1, &arguments)?;
         Ok(level)
     }
 
@@ -36,7 +61,8 @@ impl Histogram for Gpu {
         let (counts, pixels) = (self.memory.zeroed(4 * length)?, indices.shape.pixels());
         let arguments =
             [indices.into(), Argument::long(pixels), (&counts).into(), Argument::long(length)];
-        self.launch(&kernel_file!("tally.cl"), "tally", pixels.div_ceil(GROUP_SIZE), &arguments)?;
+        let source = counting_source!("tally.cl", DType::U32, u32);
+        self.launch(&source, "tally", groups_for_rounds(indices), &arguments)?;
         Ok(Image::new(DType::U32, Shape::line(length), counts))
     }
 }
@@ -71,6 +97,10 @@ fn count_on_device(
         Argument::float(offset),
         Argument::float(span),
     ];
-    gpu.launch(&source(image), "count_bins", groups_for_reading(image.byte_count()), &arguments)?;
+    let (kernel, groups) = match bins {
+        ..=LOCAL_COUNTERS => ("count_bins", groups_for_reading(image.byte_count())),
+        _ => ("count_many_bins", groups_for_rounds(image)),
+    };
+    gpu.launch(&source(image, bins), kernel, groups, &arguments)?;
     Ok(Counts { counts, range })
 }

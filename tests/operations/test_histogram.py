@@ -68,6 +68,12 @@ def test_every_type(device, dtype):
     np.testing.assert_array_equal(otsu(image), expected_mask(image))
 
 
+def test_many_bins_of_which_a_few_are_crowded(device):
+    image = noise((130, 131), "uint16")
+    image[20:90], image[:, ::3] = 7, 65535
+    assert histogram(image, 65536) == expected_counts(image, 65536).tolist()
+
+
 @pytest.mark.parametrize("dtype", DTYPES)
 def test_images_large_enough_for_the_cpus_tables(dtype):
     for image in [noise(4_200_003, dtype), np.sort(noise(4_200_003, dtype)[:99]).repeat(42_425)]:

@@ -91,7 +91,9 @@ def exercise(dtype):
     plane = noise((35, 69), dtype)
     yield gpuimg.threshold_otsu(plane)
     yield gpuimg.histogram(plane, num_bins=3000)
+    yield gpuimg.histogram(plane, num_bins=5000)
     yield gpuimg.histogram(plane, None, 10, 0, 100, False)
     yield gpuimg.sum_of_all_pixels(plane), gpuimg.minimum_of_all_pixels(plane)
+    yield gpuimg.clahe(plane[:9, :11])
     lines = gpuimg.array(plane[:5])
     yield [reduction(axis=axis) for reduction in (lines.min, lines.mean) for axis in (0, 1)]

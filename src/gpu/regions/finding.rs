@@ -13,6 +13,10 @@ use crate::image::Image;
 use crate::primitive::regions::{Found, LONGEST_RUN, LabelRun};
 
 const PIECES_PER_GROUP: usize = 16;
+const _: () = assert!(
+    LONGEST_RUN * PIECES_PER_GROUP.pow(2) == GROUP_SIZE.pow(2),
+    "a piece has as many threads as each of them has pixels"
+);
 /// The first table of ids suits objects of about this size. Smaller ones take a second try.
 const PIXELS_PER_SLOT: usize = 64;
 const FEWEST_SLOTS: usize = 1 << 10;
