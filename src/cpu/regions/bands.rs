@@ -83,7 +83,9 @@ impl Bands {
 
     pub fn add_runs<R: Row>(&self, row_of: impl Fn(LabelRun) -> R + Sync) -> Vec<R> {
         self.add_up(|band, rows: &mut [R]| {
-            band.runs.iter().for_each(|&run| rows[run.label as usize].add(row_of(run)));
+            for &run in &band.runs {
+                rows[run.label as usize].add(row_of(run));
+            }
         })
     }
 

@@ -14,6 +14,7 @@ use super::{Cpu, threads};
 use crate::dtype::{DType, Pixel};
 use crate::error::Result;
 use crate::image::{Image, Shape};
+use crate::primitive::reduce::order_key;
 use crate::primitive::regions::{
     DistanceTotals, Ends, Extent, Farthest, Found, IntensityTotals, KeyRange, LabelRun, Moments,
     Powers, Regions, Row, RunSums, Totals, Wanted, moments_of, products_of,
@@ -38,13 +39,19 @@ impl Regions for Cpu {
             totals.ids = bands.ids.clone();
         }
         if wanted.extents {
-            totals.extents = bands.add_runs(|run| Extent::of(run, shape));
+            totals.extents = bands.add_runs(
+                #[inline(always)]
+                |run| Extent::of(run, shape),
+            );
         }
         if wanted.ends {
             totals.ends = bands.add_runs(|run| Ends::of(run, shape));
         }
         if wanted.products {
-            totals.products = bands.add_runs(|run| products_of(run, shape));
+            totals.products = bands.add_runs(
+                #[inline(always)]
+                |run| products_of(run, shape),
+            );
         }
         if wanted.rims {
             totals.rims = bands.add_up(|band, rows| labels.add_rims(&band.runs, rows));
@@ -140,6 +147,7 @@ fn integer_intensities<T: Pixel>(
     with_moments: bool,
 ) -> IntensityTotals {
     let (dtype, shape) = (image.dtype, image.shape);
+    let key_of_zero = order_key(0, dtype);
     let parts = bands.in_each(|band| {
         let (mut ranges, mut powers) = (band.table::<KeyRange>(), band.table::<Powers>());
         let mut moments = if with_moments { band.table::<Moments>() } else { Vec::new() };
@@ -150,7 +158,7 @@ fn integer_intensities<T: Pixel>(
             |run, sums| {
                 let row = run.label as usize;
                 ranges[row].add(KeyRange::new(sums.keys));
-                powers[row].add(Powers::of_integers(run, sums, dtype));
+                powers[row].add(Powers::of_integers(run, sums, key_of_zero));
                 if with_moments {
                     moments[row].add(moments_of(run.corner(shape), sums, dtype, Some(0)));
                 }

@@ -26,18 +26,22 @@ struct Stretch {
     inside: u32,
 }
 
+#[inline(always)]
+fn rim_of(above: u32, own: u32, below: u32) -> u32 {
+    own & !(above & below & own << 1 & own >> 1)
+}
+
 impl Labels<'_> {
     pub fn add_rims(&self, runs: &[LabelRun], rows: &mut [Rim]) {
-        let rim_of =
-            |above: u32, own: u32, below: u32| own & !(above & below & own << 1 & own >> 1);
         vectorized!(simd => for &run in runs {
             let mut total = Rim { straight: 0, slanted: 0 };
             for done in (0..run.length as usize).step_by(STRETCH) {
-                let (stretch, mut lines) = (self.stretch(run, done), [0; 5]);
-                for (line, dy) in lines.iter_mut().zip(-2..) {
-                    *line = self.matches(simd, &stretch, dy, 0);
-                }
-                let [above, own, below] = [0, 1, 2].map(|top| rim_of(lines[top], lines[top + 1], lines[top + 2]));
+                let stretch = self.stretch(run, done);
+                let (top, upper) = (self.matches(simd, &stretch, -2, 0), self.matches(simd, &stretch, -1, 0));
+                let (lower, bottom) = (self.matches(simd, &stretch, 1, 0), self.matches(simd, &stretch, 2, 0));
+                let middle = self.matches(simd, &stretch, 0, 0);
+                let (above, below) = (rim_of(top, upper, middle), rim_of(middle, lower, bottom));
+                let own = rim_of(upper, middle, lower);
                 let mut rest = own & stretch.own;
                 while rest != 0 {
                     let pixel = rest & rest.wrapping_neg();
@@ -59,10 +63,9 @@ impl Labels<'_> {
                 let stretch = self.stretch(run, done);
                 for line in MIDDLE / 3..9 {
                     let bits = self.matches(simd, &stretch, line as isize % 3 - 1, line as isize / 3 - 1);
-                    for (shifted, offset) in [bits << 1, bits, bits >> 1].into_iter().zip(3 * line..) {
-                        if offset > MIDDLE {
-                            counts[offset - MIDDLE - 1] += u64::from((shifted & stretch.own).count_ones());
-                        }
+                    for offset in (3 * line).max(MIDDLE + 1)..3 * line + 3 {
+                        let shifted = bits >> (offset % 3) & stretch.own >> 1;
+                        counts[offset - MIDDLE - 1] += u64::from(shifted.count_ones());
                     }
                 }
             }
@@ -72,12 +75,12 @@ impl Labels<'_> {
     /// The one that follows `done` pixels of the run.
     #[inline(always)]
     fn stretch(&self, run: LabelRun, done: usize) -> Stretch {
-        let [left, y, z] = run.corner(self.shape).map(|at| at as usize);
-        let (x, length) = (left + done, STRETCH.min(run.length as usize - done));
+        let [left, y, z] = run.corner(self.shape);
+        let (x, length) = (left as usize + done, STRETCH.min(run.length as usize - done));
         let up_to_the_end = u32::MAX >> 32usize.saturating_sub(self.shape.width - x + MARGIN);
         Stretch {
             id: self.ids[run.start(self.shape)],
-            corner: [x, y, z],
+            corner: [x, y as usize, z as usize],
             own: ((1 << length) - 1) << MARGIN,
             inside: up_to_the_end & u32::MAX << MARGIN.saturating_sub(x),
         }

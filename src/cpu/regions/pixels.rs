@@ -7,7 +7,7 @@ use crate::cpu::memory::pixels;
 use crate::cpu::simd::prefetch_near;
 use crate::dtype::{DType, Pixel};
 use crate::image::{Image, Shape};
-use crate::primitive::reduce::{from_order_key, order_key};
+use crate::primitive::reduce::order_key;
 use crate::primitive::regions::{
     Farthest, KeyRange, LabelRun, Row, RunSums, in_units, square_shift,
 };
@@ -38,38 +38,70 @@ pub fn for_sums<T: Pixel>(
     runs: &[LabelRun],
     mut visit: impl FnMut(LabelRun, RunSums),
 ) {
-    let dtype = image.dtype;
+    let key_of_zero = order_key(0, image.dtype);
     vectorized!(simd => for_pixels::<T>(image, runs, #[inline(always)] |run, rest| {
-        let length = run.length as usize;
-        visit(run, match rest.get(..length.next_multiple_of(16)) {
-            Some(padded) if size_of::<T>() < 4 => narrow_sums(simd, padded, length, dtype),
-            _ => sums(&rest[..length], key_range(simd, rest, length, dtype), dtype),
+        let (length, mut spare) = (run.length as usize, None);
+        let values = padded(rest, length, &mut spare);
+        visit(run, match size_of::<T>() {
+            4 => wide_sums(simd, values, length, key_of_zero),
+            _ => narrow_sums(simd, values, length, key_of_zero),
         });
     }))
 }
 
 pub fn add_float_ranges(image: &Image, runs: &[LabelRun], rows: &mut [KeyRange]) {
     vectorized!(simd => for_pixels::<f32>(image, runs, #[inline(always)] |run, rest| {
-        let keys = key_range(simd, rest, run.length as usize, DType::F32);
+        let (length, mut spare) = (run.length as usize, None);
+        let keys = key_range(simd, padded(rest, length, &mut spare), length, 0);
         rows[run.label as usize].add(KeyRange::new(keys));
     }))
 }
 
-/// The smallest and largest order key of the first `length` values.
+/// The first `length` values, and any others up to a multiple of 16.
 #[inline(always)]
-fn key_range<S: Simd, T: Pixel>(simd: S, values: &[T], length: usize, dtype: DType) -> [u32; 2] {
-    let Some(padded) = values.get(..length.next_multiple_of(16)) else {
-        let keys = values[..length].iter().map(|&value| order_key(value, dtype));
-        return keys.fold([u32::MAX, 0], |[low, high], key| [low.min(key), high.max(key)]);
-    };
+pub fn padded<'a, T: Pixel>(
+    values: &'a [T],
+    length: usize,
+    spare: &'a mut Option<Vec<T>>,
+) -> &'a [T] {
+    let whole = length.next_multiple_of(16);
+    if whole <= values.len() {
+        &values[..whole]
+    } else {
+        spare.insert(padded_copy(&values[..length], whole))
+    }
+}
+
+#[cold]
+fn padded_copy<T: Pixel>(values: &[T], length: usize) -> Vec<T> {
+    values.iter().copied().cycle().take(length).collect()
+}
+
+/// `key_of_zero` is that of an integer type.
+#[inline(always)]
+pub fn keys_of<S: Simd, T: Pixel>(simd: S, values: &[T; 16], key_of_zero: u32) -> u32x16<S> {
+    u32x16::from_fn(
+        simd,
+        #[inline(always)]
+        |lane| match T::IS_FLOAT {
+            true => order_key(values[lane], DType::F32),
+            false => values[lane].to_i64() as u32 ^ key_of_zero,
+        },
+    )
+}
+
+/// The smallest and largest order key of the first `length` of some [`padded`] values.
+#[inline(always)]
+fn key_range<S: Simd, T: Pixel>(
+    simd: S,
+    values: &[T],
+    length: usize,
+    key_of_zero: u32,
+) -> [u32; 2] {
     let (mut low, mut high) = (u32x16::splat(simd, u32::MAX), u32x16::splat(simd, 0));
     let mut places = u32x16::from_fn(simd, |lane| lane as u32);
-    for part in padded.as_chunks::<16>().0 {
-        let keys = u32x16::from_fn(
-            simd,
-            #[inline(always)]
-            |lane| order_key(part[lane], dtype),
-        );
+    for part in values.as_chunks::<16>().0 {
+        let keys = keys_of(simd, part, key_of_zero);
         let counts = places.simd_lt(length as u32);
         (low, high) = (counts.select(low.min(keys), low), counts.select(high.max(keys), high));
         places += 16;
@@ -77,12 +109,18 @@ fn key_range<S: Simd, T: Pixel>(simd: S, values: &[T], length: usize, dtype: DTy
     [low.reduce_min(), high.reduce_max()]
 }
 
-/// As [`sums`], for pixels of up to 16 bits. `values` goes on after the run, to a multiple of 16.
+/// Of [`padded`] pixels of up to 16 bits.
 #[inline(always)]
-fn narrow_sums<S: Simd, T: Pixel>(simd: S, values: &[T], length: usize, dtype: DType) -> RunSums {
+fn narrow_sums<S: Simd, T: Pixel>(
+    simd: S,
+    values: &[T],
+    length: usize,
+    key_of_zero: u32,
+) -> RunSums {
     // Keys differ from the pixels by a constant. As excesses over the type's lowest value, 256 pixels
     // times their places just fit 32 bits.
     let lowest = T::from_i64(i64::MIN);
+    let lowest_key = lowest.to_i64() as u32 ^ key_of_zero;
     let zero = u32x16::splat(simd, 0);
     let (mut low, mut high, mut places) =
         (zero + u32::MAX, zero, u32x16::from_fn(simd, |lane| lane as u32));
@@ -106,32 +144,57 @@ fn narrow_sums<S: Simd, T: Pixel>(simd: S, values: &[T], length: usize, dtype: D
     let (sum, least) = (total(sum), i64::from(low));
     let squares = total(squares[0]) + (total(squares[1]) << 16) - least * (2 * sum - count * least);
     RunSums {
-        keys: [low, high].map(|excess| order_key(lowest, dtype) + excess),
+        keys: [lowest_key + low, lowest_key + high],
         sum: sum + count * lowest.to_i64(),
         moment: total(moment) + count * (count - 1) / 2 * lowest.to_i64(),
         squares: squares as u64,
     }
 }
 
+/// Of [`padded`] pixels of 32 bits.
 #[inline(always)]
-fn sums<T: Pixel>(values: &[T], keys: [u32; 2], dtype: DType) -> RunSums {
-    let mut sums = RunSums { keys, ..RunSums::default() };
-    let Some(exponent) = KeyRange::new(keys).unit(dtype) else { return sums };
-    let units =
-        |value: T| if T::IS_FLOAT { in_units(value.to_f32(), exponent) } else { value.to_i64() };
-    let [least, most] = keys.map(|key| match from_order_key(key, dtype) {
-        value if T::IS_FLOAT => in_units(value as f32, exponent),
-        value => value as i64,
-    });
-    let shift = square_shift(most.abs_diff(least));
-    // Wrapping, in case another thread changes the image between the two passes.
-    for (place, &value) in values.iter().enumerate() {
-        let excess = units(value).wrapping_sub(least) as u64 >> shift;
-        sums.sum = sums.sum.wrapping_add(units(value));
-        sums.moment = sums.moment.wrapping_add(units(value).wrapping_mul(place as i64));
-        sums.squares = sums.squares.wrapping_add(excess.wrapping_mul(excess));
+fn wide_sums<S: Simd, T: Pixel>(simd: S, values: &[T], length: usize, key_of_zero: u32) -> RunSums {
+    const LANES: usize = 4;
+    let keys @ [low, high] = key_range(simd, values, length, key_of_zero);
+    let (mut exponent, zero) = (0, i64::from(key_of_zero));
+    let (mut least, mut most) = (i64::from(low) - zero, i64::from(high) - zero);
+    if T::IS_FLOAT {
+        let range = KeyRange::new(keys);
+        let Some(unit) = range.unit(DType::F32) else {
+            return RunSums { keys, ..RunSums::default() };
+        };
+        let [low, high] = range.values(DType::F32);
+        (exponent, least, most) = (unit, in_units(low as f32, unit), in_units(high as f32, unit));
     }
-    sums
+    let shift = square_shift(most.abs_diff(least));
+    // Each lane's sum of its running sums weighs its pixels by their places, without a product.
+    // Wrapping, in case another thread changes the image between the two passes.
+    let (mut sums, mut running, mut squares) = ([0i64; LANES], [0i64; LANES], [0u64; LANES]);
+    let parts = &values.as_chunks::<LANES>().0[..length.div_ceil(LANES)];
+    for (index, part) in parts.iter().enumerate() {
+        for lane in 0..LANES {
+            let value = part[lane];
+            let units =
+                if T::IS_FLOAT { in_units(value.to_f32(), exponent) } else { value.to_i64() };
+            let counts = -i64::from(((index * LANES + lane) as i64) < length as i64);
+            let excess = units.wrapping_sub(least) & counts;
+            let coarse = u64::from((excess as u64 >> shift) as u32);
+            running[lane] = running[lane].wrapping_add(sums[lane]);
+            sums[lane] = sums[lane].wrapping_add(excess);
+            squares[lane] = squares[lane].wrapping_add(coarse * coarse);
+        }
+    }
+    let (count, last_part) = (length as i64, (LANES * (parts.len() - 1)) as i64);
+    let mut total =
+        RunSums { keys, sum: count * least, moment: count * (count - 1) / 2 * least, squares: 0 };
+    for lane in 0..LANES {
+        let as_if_last = sums[lane].wrapping_mul(last_part + lane as i64);
+        let moment = as_if_last.wrapping_sub(running[lane].wrapping_mul(LANES as i64));
+        total.sum = total.sum.wrapping_add(sums[lane]);
+        total.moment = total.moment.wrapping_add(moment);
+        total.squares = total.squares.wrapping_add(squares[lane]);
+    }
+    total
 }
 
 /// The square of a run's distance from a centre, across x.

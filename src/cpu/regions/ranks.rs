@@ -1,8 +1,11 @@
 //! The keys at given ranks within objects. Each object's keys are first gathered.
 
+use fearless_simd::prelude::*;
+use fearless_simd::u32x16;
+
 use super::bands::Bands;
 use super::filled_in_chunks;
-use super::pixels::for_pixels;
+use super::pixels::{for_pixels, keys_of, padded};
 use crate::cpu::TASK_PIXELS;
 use crate::cpu::memory::{collected, filled, pixels, push};
 use crate::cpu::output::Output;
@@ -65,32 +68,34 @@ fn gather<T: Pixel>(bands: &Bands, image: &Image, starts: &[u32], total: u32) ->
         }
     }
     let output = Output::new(DType::U32, Shape::line(total as usize))?;
+    let key_of_zero = order_key(0, image.dtype);
     threads::for_each_chunk(bands.threads(), &mut places, 1, |band, places| {
         let (runs, places) = (&bands.list[band].runs, &mut places[0]);
-        vectorized!(_ => for_pixels::<T>(image, runs, #[inline(always)] |run, rest| {
+        vectorized!(simd => for_pixels::<T>(image, runs, #[inline(always)] |run, rest| {
             let place = &mut places[run.label as usize];
             // SAFETY: the areas are those of these runs, so each run has its own part.
             let keys = unsafe { output.part::<u32>(*place as usize, run.length as usize) };
-            convert(&rest[..keys.len()], keys, image.dtype);
+            convert(simd, rest, keys, key_of_zero);
             *place += run.length;
         }))
     });
     Ok(output.finish())
 }
 
-/// In whole vectors, of which the last overlaps the one before.
+/// `values` may go on beyond the keys.
 #[inline(always)]
-fn convert<T: Pixel>(values: &[T], keys: &mut [u32], dtype: DType) {
-    const LANES: usize = 8;
-    let Some(last) = keys.len().checked_sub(LANES) else {
-        return keys
-            .iter_mut()
-            .zip(values)
-            .for_each(|(key, &value)| *key = order_key(value, dtype));
+fn convert<S: Simd, T: Pixel>(simd: S, values: &[T], keys: &mut [u32], key_of_zero: u32) {
+    let Some(last) = keys.len().checked_sub(16) else {
+        let mut spare = None;
+        let part = &padded(values, keys.len(), &mut spare).as_chunks().0[0];
+        let all: [u32; 16] = keys_of(simd, part, key_of_zero).into();
+        return keys.copy_from_slice(&all[..keys.len()]);
     };
-    for first in (0..keys.len()).step_by(LANES).map(|first| first.min(last)) {
-        let part: [T; LANES] = *values[first..].first_chunk().expect("it ends within the run");
-        keys[first..][..LANES].copy_from_slice(&part.map(|value| order_key(value, dtype)));
+    // The last vector overlaps the one before.
+    for index in 0..keys.len().div_ceil(16) {
+        let first = (16 * index).min(last);
+        let part = &values[first..].as_chunks().0[0];
+        keys_of(simd, part, key_of_zero).store_slice(&mut keys[first..][..16]);
     }
 }
 
@@ -104,13 +109,28 @@ struct Split {
 }
 
 #[inline(always)]
-fn split(keys: &[u32], middle: u32) -> Split {
+fn split<S: Simd>(simd: S, keys: &[u32], middle: u32) -> Split {
     // Counted from just above the middle, the keys up to it wrap around to the top.
     let origin = middle.wrapping_add(1);
-    let (mut up_to, mut least, mut most) = (0u32, u32::MAX, 0);
-    for &key in keys {
-        up_to += u32::from(key <= middle);
-        (least, most) = (least.min(key.wrapping_sub(origin)), most.max(key.wrapping_sub(origin)));
+    let (mut up_to, mut least, mut most) = (0, u32::MAX, 0);
+    if let Some(last) = keys.last_chunk::<16>() {
+        // The last vector overlaps the one before, which only the count must allow for.
+        let (parts, rest) = keys.as_chunks::<16>();
+        let (last, zero) = (u32x16::from_slice(simd, last), u32x16::splat(simd, 0));
+        up_to = (last.simd_le(middle).to_bitmask() >> (16 - rest.len())).count_ones();
+        let (mut counts, mut lows, mut highs) = (zero, last - origin, last - origin);
+        for part in parts {
+            let part = u32x16::from_slice(simd, part);
+            counts += part.simd_le(middle).select(zero + 1, zero);
+            (lows, highs) = (lows.min(part - origin), highs.max(part - origin));
+        }
+        (up_to, least, most) = (up_to + counts.reduce_sum(), lows.reduce_min(), highs.reduce_max());
+    } else {
+        for &key in keys {
+            up_to += u32::from(key <= middle);
+            (least, most) =
+                (least.min(key.wrapping_sub(origin)), most.max(key.wrapping_sub(origin)));
+        }
     }
     Split {
         up_to: up_to as usize,
@@ -121,10 +141,10 @@ fn split(keys: &[u32], middle: u32) -> Split {
 
 /// Each pass halves the range in which the key lies, and narrows that half to the keys in it.
 #[inline(always)]
-fn bisect(keys: &[u32], rank: usize) -> [u32; 2] {
-    let Split { above: mut low, below: mut high, .. } = split(keys, u32::MAX);
+fn bisect<S: Simd>(simd: S, keys: &[u32], rank: usize) -> [u32; 2] {
+    let Split { above: mut low, below: mut high, .. } = split(simd, keys, u32::MAX);
     while low < high {
-        let Split { up_to, below, above } = split(keys, low + (high - low) / 2);
+        let Split { up_to, below, above } = split(simd, keys, low + (high - low) / 2);
         if up_to == rank + 1 {
             return [below, above];
         }
@@ -136,11 +156,12 @@ fn bisect(keys: &[u32], rank: usize) -> [u32; 2] {
 /// The key at `rank` and the next. Many keys are first narrowed to those in the two ranks' bins.
 fn select_pair(keys: &[u32], rank: usize, threads: usize) -> [u32; 2] {
     if keys.len() <= FEW_KEYS {
-        return vectorized!(_ => bisect(keys, rank));
+        return vectorized!(simd => bisect(simd, keys, rank));
     }
     let tasks = keys.len().div_ceil(TASK_PIXELS);
     let part = |task| &keys[nth_range(task, TASK_PIXELS, keys.len())];
-    let ranges = threads::map(threads, tasks, |task| vectorized!(_ => split(part(task), u32::MAX)));
+    let ranges =
+        threads::map(threads, tasks, |task| vectorized!(simd => split(simd, part(task), u32::MAX)));
     let low = ranges.iter().fold(u32::MAX, |low, range| low.min(range.above));
     let high = ranges.iter().fold(0, |high, range| high.max(range.below));
     if low == high {
@@ -185,9 +206,10 @@ fn select_pair(keys: &[u32], rank: usize, threads: usize) -> [u32; 2] {
 fn pair_around(keys: &[u32], middle: u32, threads: usize) -> [u32; 2] {
     let nearest = threads::map(threads, keys.len().div_ceil(TASK_PIXELS), |task| {
         let part = &keys[nth_range(task, TASK_PIXELS, keys.len())];
-        let Split { below, above, .. } = vectorized!(_ => split(part, middle));
+        let Split { below, above, .. } = vectorized!(simd => split(simd, part, middle));
         [below, above]
     });
-    let Split { below, above, .. } = split(nearest.as_flattened(), middle);
+    let Split { below, above, .. } =
+        vectorized!(simd => split(simd, nearest.as_flattened(), middle));
     [below, above]
 }

@@ -35,7 +35,9 @@ where
 {
     #[inline(always)]
     fn add(&mut self, other: Self) {
-        self.iter_mut().zip(other).for_each(|(own, other)| own.add(other));
+        for index in 0..N {
+            self[index].add(other[index]);
+        }
     }
 }
 
@@ -52,9 +54,9 @@ pub struct Extent {
 impl Extent {
     #[inline(always)]
     pub fn of(run: LabelRun, shape: Shape) -> Self {
-        let (corner @ [x, y, z], area) = (run.corner(shape), u64::from(run.length));
-        let mut sums = corner.map(|at| area * u64::from(at));
-        sums[0] += area * (area - 1) / 2;
+        let ([x, y, z], area) = (run.corner(shape), u64::from(run.length));
+        let steps = area * (area - 1) / 2;
+        let sums = [area * u64::from(x) + steps, area * u64::from(y), area * u64::from(z)];
         Self { area, sums, lowest_complement: [!x, !y, !z], highest: [x + run.length - 1, y, z] }
     }
 }
@@ -103,7 +105,10 @@ pub const AXIS_PAIRS: [[usize; 2]; 6] = [[0, 0], [0, 1], [0, 2], [1, 1], [1, 2],
 #[inline(always)]
 pub fn products_of(run: LabelRun, shape: Shape) -> Products {
     let (corner, Extent { area, sums, .. }) = (run.corner(shape), Extent::of(run, shape));
-    let mut products = AXIS_PAIRS.map(|[a, b]| i128::from(sums[a]) * i128::from(corner[b]));
+    let mut products = [0; 6];
+    for (index, &[a, b]) in AXIS_PAIRS.iter().enumerate() {
+        products[index] = i128::from(sums[a]) * i128::from(corner[b]);
+    }
     // Along x each pixel lies some steps beyond the corner.
     let steps = area * (area - 1) / 2;
     products[0] += i128::from(steps * u64::from(run.x) + steps * (2 * area - 1) / 3);
@@ -177,12 +182,11 @@ impl KeyRange {
     /// The exponent of the unit in which these pixels are counted, unless one is not finite.
     #[inline(always)]
     pub fn unit(self, dtype: DType) -> Option<i32> {
-        match (dtype, self.values(dtype)) {
-            (DType::F32, [low, high]) => {
-                (low + high).is_finite().then(|| unit_exponent(low as f32, high as f32))
-            }
-            _ => Some(0),
+        if !matches!(dtype, DType::F32) {
+            return Some(0);
         }
+        let [low, high] = self.values(DType::F32);
+        if (low + high).is_finite() { Some(unit_exponent(low as f32, high as f32)) } else { None }
     }
 }
 
@@ -216,9 +220,9 @@ pub struct Powers {
 
 impl Powers {
     #[inline(always)]
-    pub fn of_integers(run: LabelRun, sums: RunSums, dtype: DType) -> Self {
-        let ends = KeyRange::new(sums.keys).values(dtype).map(|value| value as i64);
-        Self::in_own_unit(run, sums, ends)
+    pub fn of_integers(run: LabelRun, sums: RunSums, key_of_zero: u32) -> Self {
+        let ([low, high], zero) = (sums.keys, i64::from(key_of_zero));
+        Self::in_own_unit(run, sums, [i64::from(low) - zero, i64::from(high) - zero])
     }
 
     /// `unit` is the object's.
@@ -228,7 +232,8 @@ impl Powers {
         let Some((unit, own_unit)) = unit.zip(range.unit(DType::F32)) else {
             return Self::zeroed();
         };
-        let ends = range.values(DType::F32).map(|value| in_units(value as f32, own_unit));
+        let [low, high] = range.values(DType::F32);
+        let ends = [in_units(low as f32, own_unit), in_units(high as f32, own_unit)];
         let Self { sum, squares } = Self::in_own_unit(run, sums, ends);
         Self {
             sum: shifted(sum, SUM_FRACTION_BITS + own_unit - unit),
@@ -260,12 +265,14 @@ pub type Moments = [i128; 3];
 
 #[inline(always)]
 pub fn moments_of(corner: [u32; 3], sums: RunSums, dtype: DType, unit: Option<i32>) -> Moments {
-    let mut moments = corner.map(|at| i128::from(sums.sum) * i128::from(at));
-    moments[0] += i128::from(sums.moment);
+    let sum = i128::from(sums.sum);
+    let x = sum * i128::from(corner[0]) + i128::from(sums.moment);
+    let (y, z) = (sum * i128::from(corner[1]), sum * i128::from(corner[2]));
     match (unit, KeyRange::new(sums.keys).unit(dtype)) {
-        _ if dtype != DType::F32 => moments,
+        _ if !matches!(dtype, DType::F32) => [x, y, z],
         (Some(unit), Some(own_unit)) => {
-            moments.map(|moment| shifted(moment, MOMENT_FRACTION_BITS + own_unit - unit))
+            let bits = MOMENT_FRACTION_BITS + own_unit - unit;
+            [shifted(x, bits), shifted(y, bits), shifted(z, bits)]
         }
         (_, Some(_)) => [0; 3],
         (_, None) => [1, (corner[1] == 0).into(), (corner[2] == 0).into()],

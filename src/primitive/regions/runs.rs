@@ -18,6 +18,7 @@ pub struct LabelRun {
 }
 
 impl LabelRun {
+    #[inline(always)]
     pub fn start(self, shape: Shape) -> usize {
         self.row as usize * shape.width + self.x as usize
     }
@@ -47,11 +48,13 @@ pub struct RunSums {
 }
 
 /// Leaves 40 bits for the float of the largest magnitude.
+#[inline(always)]
 pub fn unit_exponent(low: f32, high: f32) -> i32 {
     (low.abs().to_bits().max(high.abs().to_bits()) >> 23) as i32 - 166
 }
 
 /// Leaves 27 bits of a run's range.
+#[inline(always)]
 pub fn square_shift(range: u64) -> u32 {
     (u64::BITS - range.leading_zeros()).saturating_sub(27)
 }

@@ -182,7 +182,7 @@ def _shape_columns(objects: Objects) -> dict[str, Callable[[], Column]]:
     @functools.cache
     def lengths() -> Column:
         moments = objects.shape_table("second_moments")[:, :axes, :axes]
-        spreads = np.linalg.eigvalsh(moments * np.outer(sizes, sizes) / objects.area[:, None, None])
+        spreads = _eigenvalues(moments * np.outer(sizes, sizes) / objects.area[:, None, None])
         return np.asarray(np.sqrt(spreads.clip(0) * (20 if axes == 3 else 16)))
 
     def column(values: Callable[[], Column], index: int) -> Callable[[], Column]:
@@ -206,6 +206,16 @@ def _shape_columns(objects: Objects) -> dict[str, Callable[[], Column]]:
         makers |= {f"axis_{name}_length": column(lengths, index) for name, index in ranks.items()}
         makers["surface_area" if axes == 3 else "perimeter"] = functools.partial(boundary, objects)
     return makers | {"touches_border": objects.touch_border}
+
+
+def _eigenvalues(matrices: Column) -> Column:
+    """Of symmetric matrices, in rising order. In 2D a formula is many times faster than LAPACK."""
+    if matrices.shape[1] != 2:
+        return np.asarray(np.linalg.eigvalsh(matrices))
+    xx, xy, yy = matrices[:, 0, 0], matrices[:, 0, 1], matrices[:, 1, 1]
+    larger = (xx + yy) / 2 + np.hypot((xx - yy) / 2, xy)
+    smaller = (xx * yy - xy * xy) / np.where(larger > 0, larger, 1)
+    return np.stack([np.minimum(smaller, larger), larger], axis=1)
 
 
 def _intensity_columns(
