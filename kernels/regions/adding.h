@@ -82,6 +82,7 @@ typedef struct {
 
 FUNCTION Row row_of(LabelRun run, Scene scene);
 
+#if HAS_WARPS
 typedef struct { uint owners[SLOTS], runs[SLOTS], words[ROW_WORDS * SLOTS]; } GroupRows;
 
 // Moves the rows of objects with under `least_runs` in this round to the table.
@@ -124,6 +125,49 @@ FUNCTION void add_runs(LOCAL GroupRows *rows, GLOBAL const LabelRun *runs, ulong
         pass_on(rows, table, round + 1 < rounds ? RUNS_TO_STAY : ~0u);
     }
 }
+
+#else
+typedef struct { uint owners[SLOTS], words[SLOTS * ROW_WORDS]; } GroupRows;
+
+// Not a function: PoCL loses a kernel's local array in one that it does not inline.
+#define PASS_ON(slot)                                                                         \
+    if (rows->owners[slot] != 0) {                                                            \
+        Row held;                                                                             \
+        UNROLL for (int i = 0; i < ROW_WORDS; i++) held.word[i] = rows->words[slot * ROW_WORDS + i]; \
+        GLOBAL uint *total = table + (ulong)(rows->owners[slot] - 1) * ROW_WORDS;             \
+        ADD_ROW(held, total, 1)                                                               \
+    }
+
+// A CPU runs a group's threads in turn anyway, so one of them takes all runs, and needs no atomics for its rows.
+FUNCTION void add_runs(LOCAL GroupRows *rows, GLOBAL const LabelRun *runs, ulong count, uint rounds, Scene scene,
+                       GLOBAL uint *table) {
+    if (thread_id() != 0) return;
+    for (uint slot = 0; slot < SLOTS; slot++) rows->owners[slot] = 0;
+    const ulong first = (ulong)group_id() * rounds * GROUP_SIZE;
+    for (ulong index = first; index < min(first + rounds * GROUP_SIZE, count); index++) {
+        const LabelRun run = runs[index];
+        scene.index = (uint)index;
+        const Row row = row_of(run, scene);
+        const uint slot = run.label % SLOTS;
+        LOCAL uint *words = rows->words + slot * ROW_WORDS;
+        if (rows->owners[slot] != run.label + 1) {
+            PASS_ON(slot)
+            rows->owners[slot] = run.label + 1;
+            UNROLL for (int i = 0; i < ROW_WORDS; i++) words[i] = 0;
+        }
+        UNROLL for (int sum = 0; sum < SUMS; sum++) {
+            ulong carry = 0;
+            UNROLL for (int i = sum * SUM_WORDS; i < (sum + 1) * SUM_WORDS; i++) {
+                carry += (ulong)words[i] + row.word[i];
+                words[i] = (uint)carry;
+                carry >>= 32;
+            }
+        }
+        UNROLL for (int i = SUMS * SUM_WORDS; i < ROW_WORDS; i++) words[i] = max(words[i], row.word[i]);
+    }
+    for (uint slot = 0; slot < SLOTS; slot++) PASS_ON(slot)
+}
+#endif
 
 // `target` and `scales` count words of `tables`, which start as zeros.
 #define ADDING_PARAMETERS                                                                        \

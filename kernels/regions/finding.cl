@@ -41,9 +41,13 @@ FUNCTION uint lowest_bit(uint bits) { return 31 - clz(bits & (0u - bits)); }
 
 // A group takes some pieces of rows. It leaves the number of their runs in `run_places`, and enters their ids.
 // Or, once `run_places` and `id_places` are summed to where each starts, it `writes` the runs.
-KERNEL find_runs(GLOBAL const uint *RESTRICT labels, ulong rows, uint width, uint with_background,
-                 GLOBAL uint *run_places, GLOBAL uint *ids, GLOBAL uint *id_places, uint last_slot, uint probes,
-                 GLOBAL uint *is_crowded, GLOBAL LabelRun *runs, uint writes) {
+#define FINDING_PARAMETERS                                                                              \
+    GLOBAL const uint *RESTRICT labels, ulong rows, uint width, uint with_background, GLOBAL uint *run_places, \
+    GLOBAL uint *ids, GLOBAL uint *id_places, uint last_slot, uint probes, GLOBAL uint *is_crowded,     \
+    GLOBAL LabelRun *runs, uint writes
+
+#if HAS_WARPS
+KERNEL find_runs(FINDING_PARAMETERS) {
     LOCAL_ARRAY ulong sums[GROUP_SIZE];
     LOCAL_ARRAY uint seen[SEEN_IDS], all_changes[GROUP_SIZE];
     const uint thread = thread_id(), pieces = (width + LONGEST_RUN - 1) / LONGEST_RUN;
@@ -53,7 +57,6 @@ KERNEL find_runs(GLOBAL const uint *RESTRICT labels, ulong rows, uint width, uin
     const uint part = thread % THREADS_PER_PIECE, first = part * OWN_PIXELS;
     GLOBAL const uint *piece_ids = labels + (length > 0 ? (ulong)row * width + left : 0);
     UNROLL for (uint index = 0; index < SEEN_IDS; index += GROUP_SIZE) seen[index + thread] = 0;
-#if HAS_WARPS
     // The threads of a piece read it side by side, and then each looks at a part. A gap after each part keeps the
     // threads in different banks.
     LOCAL_ARRAY uint staged[GROUP_SIZE * (OWN_PIXELS + 1)];
@@ -61,20 +64,15 @@ KERNEL find_runs(GLOBAL const uint *RESTRICT labels, ulong rows, uint width, uin
         const uint x = other * OWN_PIXELS + part;
         staged[(thread - part + other) * (OWN_PIXELS + 1) + part] = x < length ? piece_ids[x] : 0;
     }
-#define OWN_ID(step) staged[thread * (OWN_PIXELS + 1) + (step)]
-#define ID_BEFORE staged[thread * (OWN_PIXELS + 1) - 2]
-#else
-#define OWN_ID(step) (first + (step) < length ? piece_ids[first + (step)] : 0)
-#define ID_BEFORE piece_ids[first - 1]
-#endif
+    LOCAL const uint *own_ids = staged + thread * (OWN_PIXELS + 1);
     group_barrier();
 
     // A bit for each pixel that starts a run, and for each that does so unless it is in the background.
     uint changes = 0, starts = 0;
     if (first < length) {
-        uint before = part == 0 ? ~OWN_ID(0) : ID_BEFORE, foreground = 0;
+        uint before = part == 0 ? ~own_ids[0] : own_ids[-2], foreground = 0;
         UNROLL for (uint step = 0; step < OWN_PIXELS; step++) {
-            const uint id = OWN_ID(step);
+            const uint id = own_ids[step];
             changes |= id != before ? 1u << step : 0u;
             foreground |= id != 0 ? 1u << step : 0u;
             before = id;
@@ -86,7 +84,7 @@ KERNEL find_runs(GLOBAL const uint *RESTRICT labels, ulong rows, uint width, uin
 
     bool has_room = true;
     for (uint rest = writes ? 0 : starts; rest != 0 && has_room; rest &= rest - 1) {
-        const uint id = OWN_ID(lowest_bit(rest));
+        const uint id = own_ids[lowest_bit(rest)];
         // One thread of the group is enough to enter an id.
         if (id != 0 && atomic_swap_if(seen + id % SEEN_IDS, 0u, id) != id) {
             has_room = enter_id(id, ids, id_places, last_slot, probes);
@@ -108,11 +106,60 @@ KERNEL find_runs(GLOBAL const uint *RESTRICT labels, ulong rows, uint width, uin
         for (uint place = run_places[group_id()] + (uint)so_far - popcount(starts); starts != 0; starts &= starts - 1) {
             const uint step = lowest_bit(starts), further = changes >> step >> 1;
             const uint run_length = further != 0 ? lowest_bit(further) + 1 : last_end - step;
-            const LabelRun run = {row, left + first + step, run_length, id_places[slot_of(OWN_ID(step), ids, last_slot)]};
+            const LabelRun run = {row, left + first + step, run_length, id_places[slot_of(own_ids[step], ids, last_slot)]};
             runs[place++] = run;
         }
     }
 }
+
+#else
+#define SKIP 8
+
+FUNCTION uint end_of_run(GLOBAL const uint *piece_ids, uint start, uint length) {
+    const uint id = piece_ids[start];
+    uint end = start + 1;
+    for (; end + SKIP <= length; end += SKIP) {
+        uint differences = 0;
+        UNROLL for (uint step = 0; step < SKIP; step++) differences |= (piece_ids + end)[step] ^ id;
+        if (differences != 0) break;
+    }
+    while (end < length && piece_ids[end] == id) end++;
+    return end;
+}
+
+// A CPU runs a group's threads in turn anyway, so one of them does it all, without barriers.
+KERNEL find_runs(FINDING_PARAMETERS) {
+    LOCAL_ARRAY uint seen[SEEN_IDS];
+    if (thread_id() != 0) return;
+    for (uint index = 0; index < SEEN_IDS; index++) seen[index] = 0;
+    const uint pieces = (width + LONGEST_RUN - 1) / LONGEST_RUN;
+    const ulong first = (ulong)group_id() * PIECES_PER_GROUP;
+    uint place = writes ? run_places[group_id()] : 0;
+    bool has_room = true;
+    for (ulong piece = first; piece < min(first + PIECES_PER_GROUP, rows * pieces); piece++) {
+        const uint row = (uint)(piece / pieces), left = (uint)(piece % pieces) * LONGEST_RUN;
+        const uint length = min(width - left, (uint)LONGEST_RUN);
+        GLOBAL const uint *piece_ids = labels + (ulong)row * width + left;
+        for (uint start = 0, end; start < length; start = end) {
+            const uint id = piece_ids[start];
+            end = end_of_run(piece_ids, start, length);
+            if (id == 0 && !with_background) continue;
+            if (writes) {
+                const LabelRun run = {row, left + start, end - start, id_places[slot_of(id, ids, last_slot)]};
+                runs[place] = run;
+            } else if (id != 0 && has_room && seen[id % SEEN_IDS] != id) {
+                seen[id % SEEN_IDS] = id;
+                has_room = enter_id(id, ids, id_places, last_slot, probes);
+            }
+            place++;
+        }
+    }
+    if (writes) return;
+    run_places[group_id()] = place;
+    if (!has_room) atomic_or(is_crowded, 1u);
+    if (group_id() == 0) id_places[0] = with_background;
+}
+#endif
 
 // Into zeros, from the word `target` on.
 KERNEL list_ids(GLOBAL const uint *RESTRICT ids, GLOBAL const uint *RESTRICT id_places, uint last_slot,

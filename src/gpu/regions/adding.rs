@@ -20,6 +20,8 @@ use crate::primitive::regions::{
 
 /// Where runs are short, a group takes several rounds of them, until it has about this many pixels.
 const PIXELS_PER_GROUP: usize = 4096;
+/// It has few cores to keep busy, and atomics are what it is slowest at.
+const ROUNDS_ON_A_CPU: usize = 4;
 /// For a group's rows. More would leave room for under four groups on a multiprocessor.
 const LOCAL_WORDS: usize = 6 << 10;
 /// Primes above the size of a group. The last is for rows that are too wide for the others.
@@ -133,6 +135,7 @@ impl Adder<'_> {
             return Ok(());
         }
         let rounds = (count * PIXELS_PER_GROUP / GROUP_SIZE).div_ceil(shape.pixels());
+        let rounds = if self.gpu.has_warps { rounds } else { rounds.max(ROUNDS_ON_A_CPU) };
         let arguments = [
             (&runs.list).into(),
             Argument::long(count),
