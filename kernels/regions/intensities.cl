@@ -64,13 +64,13 @@ FUNCTION Row row_of(LabelRun run, Scene scene) {
 }
 KERNEL add_ranges(ADDING_PARAMETERS) { ADD_RUNS }
 
-#elif defined(POWERS)
+#elif defined(POWERS) || defined(POWERS_AND_MOMENTS)
 FUNCTION Row row_of(LabelRun run, Scene scene) {
     const uint low = ~scene.scales[2 * (ulong)run.label], high = scene.scales[2 * (ulong)run.label + 1];
+    const RunSums sums = sums_of(run, scene.source, scene.pixels, scene.width);
+    const int own_unit = unit_between(sums.low, sums.high), finer = own_unit - unit_between(low, high);
     Wide sum = wide_of(0), squares = wide_of(0);
     if (are_finite(low, high)) {
-        const RunSums sums = sums_of(run, scene.source, scene.pixels, scene.width);
-        const int own_unit = unit_between(sums.low, sums.high), finer = own_unit - unit_between(low, high);
         const long least = in_units(from_order_key(sums.low), own_unit);
         squares = wide_shifted(wide_of(sums.squares), 2 * square_shift(sums));
         squares = wide_shifted(wide_sum(squares, wide_product(least, 2 * sums.sum - run.length * least)), 2 * finer);
@@ -79,26 +79,18 @@ FUNCTION Row row_of(LabelRun run, Scene scene) {
     Row row;
     set_wide(&row, 0, sum);
     set_wide(&row, 1, squares);
-    return row;
-}
-KERNEL add_powers(ADDING_PARAMETERS) { ADD_RUNS }
-
-#elif defined(MOMENTS)
-FUNCTION Row row_of(LabelRun run, Scene scene) {
-    const uint low = ~scene.scales[2 * (ulong)run.label], high = scene.scales[2 * (ulong)run.label + 1];
+#if defined(POWERS_AND_MOMENTS)
     const uint corner[3] = {run.x, run.row % scene.height, run.row / scene.height};
-    const RunSums sums = sums_of(run, scene.source, scene.pixels, scene.width);
-    const int finer = unit_between(sums.low, sums.high) - unit_between(low, high);
-    Row row;
     UNROLL for (int axis = 0; axis < 3; axis++) {
         Wide moment = wide_sum(wide_product(sums.sum, corner[axis]), wide_of(axis == 0 ? sums.moment : 0));
         if (are_finite(low, high)) moment = wide_shifted(moment, PIXEL_IS_FLOAT ? MOMENT_FRACTION_BITS + finer : 0);
         else moment = wide_of(!are_finite(sums.low, sums.high) && (axis == 0 || corner[axis] == 0));
-        set_wide(&row, axis, moment);
+        set_wide(&row, 2 + axis, moment);
     }
+#endif
     return row;
 }
-KERNEL add_moments(ADDING_PARAMETERS) { ADD_RUNS }
+KERNEL add_powers(ADDING_PARAMETERS) { ADD_RUNS }
 
 #else
 KERNEL measure_runs(GLOBAL const LabelRun *RESTRICT runs, ulong count, uint width, GLOBAL const Pixel *RESTRICT source,

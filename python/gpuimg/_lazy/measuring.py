@@ -20,7 +20,7 @@ from gpuimg._lazy.sources import CHUNK_PIXELS, as_lazy
 from gpuimg._operations._objects import Column, Objects
 from gpuimg._operations.labels.measuring import _measured, _unit, named_channels
 
-# Sums of floats are rounded run by run, and runs end at multiples of this along x.
+# Floats are rounded to a unit for each run, and runs end at multiples of this along x.
 _LONGEST_RUN = 256
 
 

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use bytemuck::{Pod, cast_slice};
+use bytemuck::{Pod, Zeroable, cast_slice};
 
 use super::{Runs, Stored, finding};
 use crate::cpu::memory::{HostMemory, collected};
@@ -14,8 +14,8 @@ use crate::gpu::runtime::{Argument, GROUP_SIZE};
 use crate::gpu::source::Source;
 use crate::image::Shape;
 use crate::primitive::regions::{
-    DistanceTotals, Found, IntensityTotals, MOMENT_FRACTION_BITS, SLANTED_HALVES, STRAIGHT_HALVES,
-    SUM_FRACTION_BITS, Totals, Wanted,
+    DistanceTotals, Found, IntensityTotals, MOMENT_FRACTION_BITS, Moments, Powers, SLANTED_HALVES,
+    STRAIGHT_HALVES, SUM_FRACTION_BITS, Totals, Wanted,
 };
 
 /// Where runs are short, a group takes several rounds of them, until it has about this many pixels.
@@ -65,7 +65,15 @@ const FARTHEST: Job = Job { maxima: 1, ..shape_job("find_farthest", "FARTHEST") 
 const DISTANCES: Job = Job { sums: 1, sum_words: 4, ..shape_job("add_distances", "DISTANCES") };
 const RANGES: Job = Job { maxima: 2, ..intensity_job("add_ranges", "RANGES") };
 const POWERS: Job = Job { sums: 2, sum_words: 4, ..intensity_job("add_powers", "POWERS") };
-const MOMENTS: Job = Job { sums: 3, sum_words: 4, ..intensity_job("add_moments", "MOMENTS") };
+const POWERS_AND_MOMENTS: Job = Job { name: "POWERS_AND_MOMENTS", sums: 5, ..POWERS };
+
+/// In one row, so that the pixels are read once for both.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct PowersAndMoments {
+    powers: Powers,
+    moments: Moments,
+}
 
 impl Job {
     fn words(&self) -> usize {
@@ -177,7 +185,13 @@ pub fn add_up(gpu: &Gpu, objects: &Found, wanted: &Wanted) -> Result<Totals> {
     let (ends, products) = (plan.table(wanted.ends), plan.table(wanted.products));
     let (rims, self_overlaps) = (plan.table(wanted.rims), plan.table(wanted.self_overlaps));
     let intensities: Vec<_> = (wanted.intensities.iter())
-        .map(|_| (plan.table(true), plan.table(true), plan.table(wanted.moments)))
+        .map(|_| {
+            (
+                plan.table(true),
+                plan.table(!wanted.moments),
+                plan.table::<PowersAndMoments>(wanted.moments),
+            )
+        })
         .collect();
     let distances: Vec<_> =
         wanted.distances.iter().map(|_| (plan.table(true), plan.table(true))).collect();
@@ -196,11 +210,11 @@ pub fn add_up(gpu: &Gpu, objects: &Found, wanted: &Wanted) -> Result<Totals> {
     adder.fill(products, &PRODUCTS, labels)?;
     adder.fill(rims, &RIMS, labels)?;
     adder.fill(self_overlaps, &SELF_OVERLAPS, labels)?;
-    for (&image, &(ranges, powers, moments)) in wanted.intensities.iter().zip(&intensities) {
+    for (&image, &(ranges, powers, both)) in wanted.intensities.iter().zip(&intensities) {
         let input = Input { source: image.into(), dtype: image.dtype, scales: ranges.start };
         adder.fill(ranges, &RANGES, input)?;
         adder.fill(powers, &POWERS, input)?;
-        adder.fill(moments, &MOMENTS, input)?;
+        adder.fill(both, &POWERS_AND_MOMENTS, input)?;
     }
     for (centres, &(farthest, sums)) in wanted.distances.iter().zip(&distances) {
         let centres = gpu.memory.holding(cast_slice(centres))?;
@@ -212,10 +226,11 @@ pub fn add_up(gpu: &Gpu, objects: &Found, wanted: &Wanted) -> Result<Totals> {
     let mut host = HostMemory::new(bytes)?;
     let words = host.as_mut_slice::<u32>();
     tables.read(words)?;
-    let intensities = intensities.into_iter().map(|(ranges, powers, moments)| IntensityTotals {
-        ranges: ranges.read(words),
-        powers: powers.read(words),
-        moments: moments.read(words),
+    let intensities = intensities.into_iter().map(|(ranges, powers, both)| {
+        let (mut powers, both) = (powers.read(words), both.read(words));
+        powers.extend(both.iter().map(|row| row.powers));
+        let moments = collected(both.iter().map(|row| row.moments));
+        IntensityTotals { ranges: ranges.read(words), powers, moments }
     });
     let distances = distances.into_iter().map(|(farthest, sums)| DistanceTotals {
         farthest: farthest.read(words),
