@@ -70,7 +70,9 @@ def test_lines_and_stacks(device, shape):
         check(points(shape, count), spacing[-len(shape) :])
 
 
-@pytest.mark.parametrize("shape", [(900, 1100), (4, 70_000), (70_000, 4), (30, 300, 170)])
+@pytest.mark.parametrize(
+    "shape", [(900, 1100), (4, 70_000), (70_000, 4), (30, 300, 170), (2, 900, 170)]
+)
 def test_far_sources_over_many_tasks(shape):
     mask = ~points(shape, 5)
     expected = ndimage.distance_transform_edt(mask)

@@ -9,11 +9,13 @@ use super::line::Line;
 use super::search::{BLOCK, Place, search};
 use super::sweep::Sweep;
 use super::{Axis, Field, Outputs};
+use crate::cpu::memory::filled;
 use crate::image::Shape;
 use crate::interrupt;
 
 /// A strip and its result stay in L2.
 const STRIP_PIXELS: usize = 1 << 15;
+const PLANE_PIXELS: usize = 1 << 18;
 
 /// Copying columns costs about as much as searches of this length.
 const MOST_STEPS: usize = 64;
@@ -28,7 +30,11 @@ pub struct Strip {
 }
 
 impl Strip {
-    pub fn width_for(shape: Shape) -> usize {
+    /// Whole planes, where they are small and many, spare the rows a way through memory.
+    pub fn width_for(shape: Shape, threads: usize) -> usize {
+        if shape.height * shape.width <= PLANE_PIXELS && shape.depth >= 4 * threads {
+            return shape.width;
+        }
         (STRIP_PIXELS / shape.height + 1).next_multiple_of(BLOCK).min(shape.width)
     }
 
@@ -63,42 +69,40 @@ impl Strip {
                 ids.copy_from_slice(unsafe { outputs.ids.part(start_of(y), count) });
             }
         }
-        // A block may spill into the first columns of the next row, so those come last.
-        for first in (0..count).step_by(BLOCK).rev() {
-            let columns = first..count.min(first + BLOCK);
-            if !vectorized!(simd => self.search_together::<_, LABELS>(simd, columns.clone())) {
-                self.spread_each::<LABELS>(columns);
-            }
-        }
-        for y in 0..shape.height {
-            let (squares, ids) = self.result.part(y * self.stride, count);
-            // SAFETY: the caller's promise.
-            unsafe {
-                outputs.squares.write(start_of(y), squares);
-                if LABELS {
-                    outputs.ids.write(start_of(y), ids);
-                }
-            }
+        for first in vectorized!(simd => self.search_together::<_, LABELS>(simd, count)) {
+            self.spread_each::<LABELS>(first..count.min(first + BLOCK));
         }
     }
 
-    /// Whether all searches were short.
+    /// The result, of which `count` columns are in use.
+    pub fn row(&mut self, y: usize, count: usize) -> (&mut [f32], &mut [u32]) {
+        self.result.part(y * self.stride, count)
+    }
+
+    /// Gives the first column of each block in which a search got long.
     #[inline(always)]
     fn search_together<S: Simd, const LABELS: bool>(
         &mut self,
         simd: S,
-        columns: Range<usize>,
-    ) -> bool {
-        let (axis, stride, pixels) = (self.axis, self.stride, columns.len());
+        count: usize,
+    ) -> Vec<usize> {
+        let (axis, stride) = (self.axis, self.stride);
+        let mut is_far = filled(false, count.div_ceil(BLOCK));
         for y in 0..axis.length {
-            let start = y * stride + columns.start;
-            let place = Place { start, pixels, stride, room: [y, axis.length - 1 - y] };
-            match search::<_, LABELS>(simd, &self.input, axis, place, MOST_STEPS) {
-                Some(block) => block.store(&mut self.result, start),
-                None => return false,
+            for (block, is_far) in is_far.iter_mut().enumerate() {
+                if *is_far {
+                    continue;
+                }
+                // The last block may spill into the next row, which is written later.
+                let (start, pixels) = (y * stride + block * BLOCK, count - block * BLOCK);
+                let place = Place { start, pixels, stride, room: [y, axis.length - 1 - y] };
+                match search::<_, LABELS>(simd, &self.input, axis, place, MOST_STEPS) {
+                    Some(block) => block.store(&mut self.result, start),
+                    None => *is_far = true,
+                }
             }
         }
-        true
+        (0..is_far.len()).filter(|&block| is_far[block]).map(|block| block * BLOCK).collect()
     }
 
     fn spread_each<const LABELS: bool>(&mut self, columns: Range<usize>) {

@@ -81,53 +81,87 @@ fn nearest<T: Pixel, const LABELS: bool>(
     });
     let is_stack = first == 0;
     let sweep = Sweep::new::<T, LABELS>(image, axes[first])?;
+    let Shape { depth, height, width } = shape;
+    let threads = threads::count_for(shape.pixels() * 4);
+    let strip_width = Strip::width_for(shape, threads);
+    let strips = width.div_ceil(strip_width);
+    let keeps_squares = is_stack && strips > 1;
     let new = |dtype, is_needed| Output::new(dtype, if is_needed { shape } else { Shape::line(0) });
-    let outputs =
-        Outputs { squares: new(DType::F32, is_stack || !LABELS)?, ids: new(DType::U32, LABELS)? };
+    let outputs = Outputs {
+        squares: new(DType::F32, keeps_squares || !LABELS)?,
+        ids: new(DType::U32, LABELS)?,
+    };
     if LABELS {
         sweep.write_ids(pixels(image), &outputs.ids);
     }
-    let threads = threads::count_for(shape.pixels() * 4);
+    let new_line = || Line::new::<LABELS>(axes[2]);
 
-    let Shape { depth, width, .. } = shape;
     if is_stack {
-        let strip_width = Strip::width_for(shape);
-        let strips = width.div_ceil(strip_width);
-        let new_strip = || Strip::new::<LABELS>(axes[1], strip_width);
-        threads::for_each(threads, depth * strips, new_strip, |strip, task| {
+        let new_state =
+            || (Strip::new::<LABELS>(axes[1], strip_width), (strips == 1).then(new_line));
+        threads::for_each(threads, depth * strips, new_state, |(strip, whole_row), task| {
             let (z, columns) = (task / strips, nth_range(task % strips, strip_width, width));
             // SAFETY: each strip of each plane is given to one thread.
-            unsafe { strip.spread::<LABELS>(&sweep, shape, z, columns, &outputs) };
-        });
-    }
-
-    let band = BAND_PIXELS.div_ceil(width);
-    let new_line = || Line::new::<LABELS>(axes[2]);
-    threads::for_each(threads, shape.rows().div_ceil(band), new_line, |line, task| {
-        for row in nth_range(task, band, shape.rows()) {
-            let (squares, ids) = line.input();
-            // SAFETY: each band of rows is given to one thread.
             unsafe {
-                if is_stack {
-                    squares.copy_from_slice(outputs.squares.part(row * width, width));
-                } else {
-                    sweep.read(row, 0, squares);
-                }
-                if LABELS {
-                    ids.copy_from_slice(outputs.ids.part(row * width, width));
-                }
-                let (squares, ids) = line.spread::<LABELS>();
-                if LABELS {
-                    vectorized!(_ => forget_beyond(limit, squares, ids));
-                    outputs.ids.write(row * width, ids);
-                } else {
-                    vectorized!(_ => for square in &mut *squares { *square = square.sqrt() });
-                    outputs.squares.write(row * width, squares);
+                strip.spread::<LABELS>(&sweep, shape, z, columns.clone(), &outputs);
+                for y in 0..height {
+                    let start = (z * height + y) * width + columns.start;
+                    let (squares, ids) = strip.row(y, columns.len());
+                    if let Some(line) = whole_row {
+                        let input = line.input();
+                        input.0.copy_from_slice(squares);
+                        input.1.copy_from_slice(ids);
+                        outputs.finish_row::<LABELS>(line, start, limit);
+                    } else {
+                        outputs.squares.write(start, squares);
+                        if LABELS {
+                            outputs.ids.write(start, ids);
+                        }
+                    }
                 }
             }
-        }
-    });
+        });
+    }
+    if !is_stack || keeps_squares {
+        let band = BAND_PIXELS.div_ceil(width);
+        threads::for_each(threads, shape.rows().div_ceil(band), new_line, |line, task| {
+            for row in nth_range(task, band, shape.rows()) {
+                let (squares, ids) = line.input();
+                // SAFETY: each band of rows is given to one thread.
+                unsafe {
+                    if keeps_squares {
+                        squares.copy_from_slice(outputs.squares.part(row * width, width));
+                    } else {
+                        sweep.read(row, 0, squares);
+                    }
+                    if LABELS {
+                        ids.copy_from_slice(outputs.ids.part(row * width, width));
+                    }
+                    outputs.finish_row::<LABELS>(line, row * width, limit);
+                }
+            }
+        });
+    }
     Ok(if LABELS { outputs.ids } else { outputs.squares }.finish())
+}
+
+impl Outputs {
+    /// Spreads the line's input along x, and writes the distances or the labels.
+    ///
+    /// # Safety
+    /// No other thread may use the row at `start`.
+    unsafe fn finish_row<const LABELS: bool>(&self, line: &mut Line, start: usize, limit: f32) {
+        let (squares, ids) = line.spread::<LABELS>();
+        if LABELS {
+            vectorized!(_ => forget_beyond(limit, squares, ids));
+        } else {
+            vectorized!(_ => for square in &mut *squares { *square = square.sqrt() });
+        }
+        // SAFETY: the caller's promise.
+        unsafe {
+            if LABELS { self.ids.write(start, ids) } else { self.squares.write(start, squares) }
+        }
+    }
 }
 
 #[inline(always)]
