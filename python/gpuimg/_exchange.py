@@ -54,26 +54,18 @@ def dlpack(image: Array, stream: int | None, version: Any, device: Any, copy: bo
 
 
 def cuda_array_interface(image: Array) -> dict[str, Any]:
+    """Our work is finished first, because PyTorch and mpi4py ignore the entry ``stream``."""
     if image.device.backend != "cuda":
         raise AttributeError(f"an array on {image.device.selector} has no __cuda_array_interface__")
-    # PyTorch ignores the entry "stream", so its current stream is made to follow ours here.
-    pytorchs = _pytorch_stream(image.device)
-    address = exchange.address(image._image, pytorchs) if image.size else 0
+    address = exchange.address(image._image) if image.size else 0
     return {
         "version": 3,
         "shape": image.shape,
         "typestr": image.dtype.str,
         "data": (address, image._image.is_read_only),
         "strides": None,
-        "stream": exchange.stream(image.device),
+        "stream": None,
     }
-
-
-def _pytorch_stream(device: Device) -> int | None:
-    cuda = getattr(sys.modules.get("torch"), "cuda", None)
-    if cuda is None or not cuda.is_initialized():
-        return None
-    return int(cuda.current_stream(device._ordinal).cuda_stream) or _DEFAULT_STREAM
 
 
 def _current_stream(source: Any, device: Device) -> tuple[int | None, object]:
@@ -81,7 +73,8 @@ def _current_stream(source: Any, device: Device) -> tuple[int | None, object]:
     object that keeps that stream alive."""
     libraries = {kind.__module__.partition(".")[0] for kind in type(source).__mro__}
     if "torch" in libraries:
-        return _pytorch_stream(device), None
+        stream = sys.modules["torch"].cuda.current_stream(device._ordinal)
+        return int(stream.cuda_stream) or _DEFAULT_STREAM, stream
     if "cupy" in libraries:
         with source.device:
             stream = sys.modules["cupy"].cuda.get_current_stream()

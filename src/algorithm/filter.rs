@@ -24,7 +24,8 @@ pub fn named(
     }
     image.shape.check_coordinates()?;
     let morphology = |steps, gives_residue| {
-        backend.morphology(image, &Filter { footprint, steps, gives_residue }, dtype)
+        let result = backend.morphology(image, &Filter { footprint, steps, gives_residue }, dtype)?;
+        Ok(if gives_residue { result } else { result.no_larger_than(image) })
     };
     let moments = |statistic| {
         if footprint.is_sphere {
@@ -34,7 +35,7 @@ pub fn named(
     };
     let rank = |pick| {
         footprint.check_listable()?;
-        backend.rank(image, &footprint, pick, dtype)
+        Ok(backend.rank(image, &footprint, pick, dtype)?.no_larger_than(image))
     };
     match name {
         "minimum" => morphology(&[Minimum], false),

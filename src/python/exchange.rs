@@ -27,13 +27,12 @@ pub mod exchange {
     }
 
     /// For a reader that holds no reference of its own, so the image counts as shared for good.
-    /// It may work on any stream; `likely` is made to follow our work.
     #[pyfunction]
-    fn address(py: Python, image: &PyImage, likely: Option<Stream>) -> PyResult<u64> {
+    fn address(py: Python, image: &PyImage) -> PyResult<u64> {
         image.measure(py, |backend, image| {
-            backend.lend(image, likely)?;
+            let address = backend.lend(image, None)?;
             image.share_for_good();
-            backend.lend(image, None)
+            backend.synchronize().map(|()| address)
         })
     }
 

@@ -9,7 +9,9 @@ pub mod layout {
 
     #[pyfunction]
     fn read(py: Python, image: &PyImage, region: Region, shape: Vec<usize>) -> PyResult<PyImage> {
-        image.derive(py, |backend, image| layout::read(backend, image, &region, &shape))
+        image.derive(py, |backend, image| {
+            Ok(layout::read(backend, image, &region, &shape)?.no_larger_than(image))
+        })
     }
 
     #[pyfunction]

@@ -100,7 +100,6 @@ def test_the_current_stream_of_pytorch_or_cupy_follows_our_reading(
 ):
     stream = SimpleNamespace(cuda_stream=their_stream, ptr=their_stream)
     streams = SimpleNamespace(
-        is_initialized=lambda: True,
         current_stream=lambda ordinal: stream,
         get_current_stream=lambda: stream,
     )
@@ -112,18 +111,18 @@ def test_the_current_stream_of_pytorch_or_cupy_follows_our_reading(
     assert last_order() == (their_stream, exchange.stream(cuda))
 
 
-def test_lending_orders_streams_and_costs_no_wait(cuda, their_stream, monkeypatch):
+def test_lending_orders_streams_and_costs_no_wait(cuda, their_stream):
     source, ours = gpuimg.push([1, 2]), exchange.stream(cuda)
     with waits(0):
         for asked, waiting in [(their_stream,) * 2, (-1, their_stream), (None, 1), (2, 2)]:
             (source + 1).__dlpack__(stream=asked)
             assert last_order() == (waiting, ours)
-        assert (source + 1).__cuda_array_interface__["stream"] == ours
-        pytorchs = SimpleNamespace(cuda_stream=their_stream)
-        streams = SimpleNamespace(is_initialized=lambda: True, current_stream=lambda _: pytorchs)
-        monkeypatch.setitem(sys.modules, "torch", SimpleNamespace(cuda=streams))
-        assert (source + 1).__cuda_array_interface__
-        assert last_order() == (their_stream, ours)
+
+
+def test_a_reader_of_the_interface_needs_no_stream(cuda):
+    result = gpuimg.push([1, 2]) + 1
+    with waits(1):
+        assert result.__cuda_array_interface__["stream"] is None
 
 
 ON_THE_STAND_IN = """
