@@ -20,6 +20,7 @@ typedef unsigned long ulong;
 #define thread_id() ((int)threadIdx.x)
 #define group_id() ((uint)blockIdx.x)
 #define group_barrier() __syncthreads()
+#define group_global_barrier() __syncthreads()
 
 #define atomic_add atomicAdd
 #define atomic_min atomicMin

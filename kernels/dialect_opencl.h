@@ -5,7 +5,12 @@
 typedef char schar;
 
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
+#if HAS_WARPS
 #define FUNCTION static inline
+#else
+// PoCL gives a function that it has not inlined another copy of a local array than the kernel's.
+#define FUNCTION static inline __attribute__((always_inline))
+#endif
 #define GLOBAL __global
 #define LOCAL __local
 #define LOCAL_ARRAY __local
@@ -17,6 +22,8 @@ typedef char schar;
 #define thread_id() ((int)get_local_id(0))
 #define group_id() ((uint)get_group_id(0))
 #define group_barrier() barrier(CLK_LOCAL_MEM_FENCE)
+// This one orders the group's accesses to global memory too.
+#define group_global_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
 #define atomic_swap_if atomic_cmpxchg
 // OpenCL 1.2 has no atomic load.

@@ -5,16 +5,14 @@
 #define TEAM GROUP_SIZE
 #define team_member() thread_id()
 #define team_barrier() group_barrier()
+#define team_global_barrier() group_global_barrier()
 #define team_add atomic_add
 #define team_or atomic_or
 #else
 #define TEAM 1
 #define team_member() 0
 #define team_barrier()
-
-// PoCL gives a function that it has not inlined another copy of a local array than the kernel's.
-#undef FUNCTION
-#define FUNCTION static inline __attribute__((always_inline))
+#define team_global_barrier()
 
 FUNCTION uint team_add(LOCAL uint *word, uint value) {
     const uint old = *word;
@@ -27,13 +25,6 @@ FUNCTION uint team_or(LOCAL uint *word, uint bits) {
     *word = old | bits;
     return old;
 }
-#endif
-
-// This one orders the team's accesses to global memory too.
-#if HAS_WARPS && defined(__OPENCL_VERSION__)
-#define team_global_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
-#else
-#define team_global_barrier() team_barrier()
 #endif
 
 #define FOR_SHARE(index, count) for (int index = team_member(); index < (count); index += TEAM)

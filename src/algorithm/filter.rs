@@ -24,7 +24,8 @@ pub fn named(
     }
     image.shape.check_coordinates()?;
     let morphology = |steps, gives_residue| {
-        let result = backend.morphology(image, &Filter { footprint, steps, gives_residue }, dtype)?;
+        let result =
+            backend.morphology(image, &Filter { footprint, steps, gives_residue }, dtype)?;
         Ok(if gives_residue { result } else { result.no_larger_than(image) })
     };
     let moments = |statistic| {

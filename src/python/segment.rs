@@ -15,13 +15,17 @@ pub mod segment {
         sizes: [f32; 3],
         limit: Option<f32>,
     ) -> PyResult<PyImage> {
-        image.derive(py, |backend, image| segment::nearest(backend, image, sizes, limit))
+        image.derive(py, |backend, image| {
+            Ok(segment::nearest(backend, image, sizes, limit)?.no_larger_than(image))
+        })
     }
 
     #[pyfunction]
     fn grow(py: Python, labels: &PyImage, mask: Option<&PyImage>, steps: u32) -> PyResult<PyImage> {
         let mask = mask.map(|mask| labels.beside(mask)).transpose()?;
-        labels.derive(py, |backend, labels| segment::grow(backend, labels, mask, steps))
+        labels.derive(py, |backend, labels| {
+            Ok(segment::grow(backend, labels, mask, steps)?.no_larger_than(labels))
+        })
     }
 
     #[pyfunction]
@@ -55,7 +59,8 @@ pub mod segment {
         let mask = mask.map(|mask| seeds.beside(mask)).transpose()?;
         let connectivity = Connectivity::with_diagonals(diagonals);
         seeds.derive(py, |backend, seeds| {
-            segment::watershed(backend, heights, seeds, mask, connectivity)
+            Ok(segment::watershed(backend, heights, seeds, mask, connectivity)?
+                .no_larger_than(seeds))
         })
     }
 }
