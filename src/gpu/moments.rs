@@ -31,7 +31,7 @@ struct Pass<'a> {
 
 impl Pass<'_> {
     fn source(&self, method: &str, ends_in: Option<DType>) -> Source {
-        let file = kernel_file!("moments.cl", with "groups.h");
+        let file = kernel_file!("groups.h", "moments.cl");
         (self.groups.source(file, self.input.dtype, ends_in.unwrap_or(DType::F32)))
             .define("METHOD", method)
             .define("HAS_GROUPS", u8::from(self.has_groups))

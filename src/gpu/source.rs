@@ -16,14 +16,14 @@ pub const TILE_MARGIN: usize = 8;
 const RUNS: &str =
     concat!(include_str!("../../kernels/places.h"), include_str!("../../kernels/runs.h"));
 
-/// A file, with any headers that only a few kernels share.
+/// Files from `kernels/`, in this order.
 macro_rules! kernel_file {
-    ($name:literal $(, with $header:literal)*) => {
+    ($first:literal $(, $later:literal)* $(,)?) => {
         $crate::gpu::source::Source::new(
-            $name,
+            concat!($first $(, " + ", $later)*),
             concat!(
-                $(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/kernels/", $header)),)*
-                include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/kernels/", $name))
+                include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/kernels/", $first)),
+                $(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/kernels/", $later)),)*
             ),
         )
     };

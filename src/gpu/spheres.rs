@@ -57,7 +57,7 @@ impl Gpu {
         let teams = Teams::new(shape.width, columns.slices.len() / 2, groups)
             .filter(|_| self.gains_from_slices(columns));
         let source = groups
-            .source(kernel_file!("spheres.cl", with "groups.h"), image.dtype, dtype)
+            .source(kernel_file!("groups.h", "spheres.cl"), image.dtype, dtype)
             .define("SHARES_SLICES", u8::from(teams.is_some()));
         let (rows, slices) = (self.table(&columns.rows)?, self.table(&columns.slices)?);
         let ends = [image.into(), (&result).into()];

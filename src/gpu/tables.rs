@@ -13,6 +13,7 @@ use crate::error::Result;
 use crate::sync::lock;
 
 const KEPT: usize = 64;
+const LARGEST_KEPT_BYTES: usize = 1 << 20;
 
 #[derive(Default)]
 pub struct Tables(Mutex<VecDeque<(Vec<u8>, Arc<Buffer>)>>);
@@ -26,8 +27,10 @@ impl Gpu {
             return Ok(table.clone());
         }
         let table = Arc::new(self.memory.holding(bytes)?);
-        newest_first.push_front((bytes.to_vec(), table.clone()));
-        newest_first.truncate(KEPT);
+        if bytes.len() <= LARGEST_KEPT_BYTES {
+            newest_first.push_front((bytes.to_vec(), table.clone()));
+            newest_first.truncate(KEPT);
+        }
         Ok(table)
     }
 

@@ -6,19 +6,11 @@ mod envelope;
 use super::Gpu;
 use super::buffer::Buffer;
 use super::runtime::{Argument, GROUP_SIZE};
-use super::source::{Source, c_type};
+use super::source::{Source, c_type, kernel_file};
 use crate::dtype::DType;
 use crate::error::Result;
 use crate::image::Image;
 use crate::primitive::nearest::{Nearest, reach, swept_axis};
-
-const KERNELS: &str = concat!(
-    include_str!("../../../kernels/nearest/lines.cl"),
-    include_str!("../../../kernels/nearest/sweep.cl"),
-    include_str!("../../../kernels/nearest/search.cl"),
-    include_str!("../../../kernels/nearest/hull.cl"),
-    include_str!("../../../kernels/nearest/envelope.cl"),
-);
 
 const WORD_BITS: usize = 32;
 
@@ -56,15 +48,21 @@ impl Gpu {
     fn nearest(&self, image: &Image, sizes: [f32; 3], limit: f32) -> Result<Field> {
         let (lengths, pixels) = (image.shape.lengths(), image.shape.pixels());
         let has_labels = image.dtype == DType::U32;
-        let source = Source::new("nearest", KERNELS)
-            .define("Pixel", c_type(image.dtype))
-            .define("LABELS", u8::from(has_labels))
-            .define("QUAD", QUAD)
-            .define("FAR_STEPS", if self.has_warps { FAR_STEPS } else { FAR_STEPS_ON_A_CPU })
-            .define("SAMPLE_SPACING", SAMPLE_SPACING)
-            .define("STEPS_PER_COST", STEPS_PER_COST)
-            .define("BAND", envelope::BAND)
-            .define("CROSSING_ERROR", format_args!("{:e}f", envelope::CROSSING_ERROR));
+        let source = kernel_file!(
+            "nearest/lines.cl",
+            "nearest/sweep.cl",
+            "nearest/search.cl",
+            "nearest/hull.cl",
+            "nearest/envelope.cl"
+        )
+        .define("Pixel", c_type(image.dtype))
+        .define("LABELS", u8::from(has_labels))
+        .define("QUAD", QUAD)
+        .define("FAR_STEPS", if self.has_warps { FAR_STEPS } else { FAR_STEPS_ON_A_CPU })
+        .define("SAMPLE_SPACING", SAMPLE_SPACING)
+        .define("STEPS_PER_COST", STEPS_PER_COST)
+        .define("BAND", envelope::BAND)
+        .define("CROSSING_ERROR", format_args!("{:e}f", envelope::CROSSING_ERROR));
         let pass = |axis: usize| Pass {
             gpu: self,
             source: &source,

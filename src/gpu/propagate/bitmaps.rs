@@ -5,7 +5,7 @@ use crate::dtype::DType;
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::gpu::runtime::{Argument, GROUP_SIZE};
-use crate::gpu::source::Source;
+use crate::gpu::source::{Source, kernel_file};
 use crate::image::{Image, Shape};
 
 /// With its margins, a core has a row for each thread, or four in a stack.
@@ -70,7 +70,12 @@ pub fn grow(gpu: &Gpu, seeds: &Image, mask: Option<&Image>, most_steps: u32) -> 
         return Ok(labels);
     }
     let layout = if shape.depth == 1 { GROWTH_IN_PLANE } else { GROWTH_IN_STACK };
-    let source = layout.specialise(source_of!("grow.cl", "bit_rows.h", "grow.cl"));
+    let source = layout.specialise(kernel_file!(
+        "propagate/team.h",
+        "propagate/resting.h",
+        "propagate/bit_rows.h",
+        "propagate/grow.cl"
+    ));
     let bytes = bitmap_bytes(shape);
     let bitmap = || gpu.memory.allocate(bytes);
     let (mut reached, allowed) = ([bitmap()?, bitmap()?], bitmap()?);
@@ -100,7 +105,12 @@ pub fn thin(gpu: &Gpu, mask: &Image) -> Result<Image> {
     let (layout, sides) =
         if shape.depth == 1 { (THINNING_IN_PLANE, 4) } else { (THINNING_IN_STACK, 6) };
     let source = layout
-        .specialise(source_of!("thin.cl", "bit_rows.h", "thin.cl"))
+        .specialise(kernel_file!(
+            "propagate/team.h",
+            "propagate/resting.h",
+            "propagate/bit_rows.h",
+            "propagate/thin.cl"
+        ))
         .define("SIDES_A_ROUND", sides / layout.tiling.rounds_awake);
     let bytes = bitmap_bytes(shape);
     let groups = bytes.div_ceil(GROUP_SIZE);

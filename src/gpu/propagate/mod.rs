@@ -1,19 +1,5 @@
 //! What spreads, in rounds of many steps each. The files of `kernels/propagate/` describe the methods.
 
-/// A source of several files from `kernels/propagate/`, after those that all of them need.
-macro_rules! source_of {
-    ($name:literal, $($file:literal),+) => {
-        $crate::gpu::source::Source::new(
-            $name,
-            concat!(
-                include_str!("../../../kernels/propagate/team.h"),
-                include_str!("../../../kernels/propagate/resting.h"),
-                $(include_str!(concat!("../../../kernels/propagate/", $file))),+
-            ),
-        )
-    };
-}
-
 mod bitmaps;
 mod relax;
 mod tiles;

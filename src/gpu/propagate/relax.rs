@@ -8,7 +8,7 @@ use crate::gpu::Gpu;
 use crate::gpu::buffer::Buffer;
 use crate::gpu::runs::shape_arguments;
 use crate::gpu::runtime::{Argument, GROUP_SIZE};
-use crate::gpu::source::Source;
+use crate::gpu::source::{Source, kernel_file};
 use crate::image::{Image, Shape};
 use crate::primitive::components::Connectivity;
 
@@ -37,7 +37,13 @@ pub fn reconstruct(
     connectivity: Connectivity,
 ) -> Result<Image> {
     let shape = start.shape;
-    let source = source_of!("reconstruct.cl", "neighbours.h", "reconstruct.cl", "relax.cl");
+    let source = kernel_file!(
+        "propagate/team.h",
+        "propagate/resting.h",
+        "propagate/neighbours.h",
+        "propagate/reconstruct.cl",
+        "propagate/relax.cl"
+    );
     let source = specialised(source, shape, connectivity);
     let mut copies = [gpu.duplicate(start)?, gpu.new_image(DType::U32, shape)?];
     loop {
@@ -88,7 +94,13 @@ pub fn watershed(
     connectivity: Connectivity,
 ) -> Result<Image> {
     let (shape, pixels) = (seeds.shape, seeds.shape.pixels());
-    let source = source_of!("watershed.cl", "neighbours.h", "watershed.cl", "relax.cl");
+    let source = kernel_file!(
+        "propagate/team.h",
+        "propagate/resting.h",
+        "propagate/neighbours.h",
+        "propagate/watershed.cl",
+        "propagate/relax.cl"
+    );
     let source = specialised(source, shape, connectivity);
     let mut costs = [gpu.memory.allocate(8 * pixels)?, gpu.memory.allocate(8 * pixels)?];
     Rounds::new(gpu, shape, tiling(shape))?.run((&source, "relax_tiles"), &mut costs, |_| {

@@ -36,7 +36,7 @@ impl Gpu {
             offsets.zip(0..).map(|([z, y, x], n)| format!("EACH({n}, {z}, {y}, {x}) ")).collect();
         let pairs = sorting_network::<MOST_PAIRS>(count).into_iter().filter(|(a, b)| a != b);
         let network: Vec<_> = pairs.map(|(a, b)| format!("EXCHANGE({a}, {b})")).collect();
-        let mut source = (job.source(kernel_file!("networks.cl", with "places.h")))
+        let mut source = (job.source(kernel_file!("places.h", "networks.cl")))
             .define("COUNT", count)
             .define("OFFSETS(EACH)", offsets)
             .define("NETWORK", network.join(" "));

@@ -125,7 +125,7 @@ impl Gpu {
         let (entry, entry_size) = if fits_a_word { ("uint", 4) } else { ("ulong", 8) };
         let largest_count = if job.pick == Pick::Median { rank } else { pixels.min(length) };
         let planes = PLANES.into_iter().find(|&planes| largest_count < 1 << planes);
-        let source = (job.source(kernel_file!("sorted_tiles.cl", with "places.h")))
+        let source = (job.source(kernel_file!("places.h", "sorted_tiles.cl")))
             .define("Entry", entry)
             .define("ENTRY_SIZE", entry_size)
             .define("OWN_ENTRIES", OWN_ENTRIES)

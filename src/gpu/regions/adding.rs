@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::gpu::buffer::Buffer;
 use crate::gpu::runtime::{Argument, GROUP_SIZE};
-use crate::gpu::source::Source;
+use crate::gpu::source::{Source, kernel_file};
 use crate::image::Shape;
 use crate::primitive::regions::{
     DistanceTotals, Found, IntensityTotals, MOMENT_FRACTION_BITS, Moments, Powers, SLANTED_HALVES,
@@ -39,7 +39,7 @@ struct Job {
 
 const fn shape_job(kernel: &'static str, name: &'static str) -> Job {
     let file = || {
-        let source = regions_source!("shapes.cl" after "adding.h");
+        let source = kernel_file!("regions/runs.h", "regions/adding.h", "regions/shapes.cl");
         source.define("STRAIGHT_HALVES", STRAIGHT_HALVES).define("SLANTED_HALVES", SLANTED_HALVES)
     };
     Job { kernel, name, file, sums: 0, sum_words: 0, maxima: 0 }
@@ -47,7 +47,7 @@ const fn shape_job(kernel: &'static str, name: &'static str) -> Job {
 
 const fn intensity_job(kernel: &'static str, name: &'static str) -> Job {
     let file = || {
-        regions_source!("intensities.cl" after "adding.h")
+        kernel_file!("regions/runs.h", "regions/adding.h", "regions/intensities.cl")
             .define("SUM_FRACTION_BITS", SUM_FRACTION_BITS)
             .define("MOMENT_FRACTION_BITS", MOMENT_FRACTION_BITS)
     };

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::gpu::buffer::Buffer;
 use crate::gpu::runtime::{Argument, GROUP_SIZE};
-use crate::gpu::source::Source;
+use crate::gpu::source::{Source, kernel_file};
 use crate::image::Image;
 use crate::primitive::regions::{Found, LONGEST_RUN, LabelRun};
 
@@ -25,7 +25,7 @@ const MOST_SLOTS: usize = 1 << 31;
 const FIRST_PROBES: usize = 16;
 
 pub fn source() -> Source {
-    let source = regions_source!("finding.cl").reading(DType::U32);
+    let source = kernel_file!("regions/runs.h", "regions/finding.cl").reading(DType::U32);
     source.define("LONGEST_RUN", LONGEST_RUN).define("PIECES_PER_GROUP", PIECES_PER_GROUP)
 }
 

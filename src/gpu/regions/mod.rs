@@ -1,19 +1,5 @@
 //! Runs of labels that stay on the device, with a thread for each run.
 
-/// One source from files in `kernels/regions/`.
-macro_rules! regions_source {
-    ($name:literal $(after $header:literal)?) => {
-        $crate::gpu::source::Source::new(
-            concat!("regions/", $name),
-            concat!(
-                include_str!("../../../kernels/regions/runs.h"),
-                $(include_str!(concat!("../../../kernels/regions/", $header)),)?
-                include_str!(concat!("../../../kernels/regions/", $name)),
-            ),
-        )
-    };
-}
-
 mod adding;
 mod finding;
 mod ranks;
@@ -23,7 +9,7 @@ use bytemuck::{Zeroable, cast_slice};
 use super::Gpu;
 use super::buffer::Buffer;
 use super::runtime::{Argument, GROUP_SIZE};
-use super::source::Source;
+use super::source::{Source, kernel_file};
 use crate::cpu::memory::filled;
 use crate::dtype::DType;
 use crate::error::Result;
@@ -76,7 +62,7 @@ impl Regions for Gpu {
 
     fn measure_runs(&self, image: &Image, runs: &[LabelRun]) -> Result<Vec<RunSums>> {
         let (runs, shape) = (Runs::upload(self, runs)?, image.shape);
-        let source = regions_source!("intensities.cl").reading(image.dtype);
+        let source = kernel_file!("regions/runs.h", "regions/intensities.cl").reading(image.dtype);
         self.fetched(runs.count, |sums| {
             let further = [image.into(), Argument::long(shape.pixels()), sums.into()];
             runs.launch(self, &source, "measure_runs", shape, &further)

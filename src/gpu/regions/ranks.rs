@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::gpu::buffer::Buffer;
 use crate::gpu::runtime::{Argument, GROUP_SIZE};
-use crate::gpu::source::Source;
+use crate::gpu::source::{Source, kernel_file};
 use crate::image::Image;
 use crate::primitive::reduce::order_key;
 
@@ -39,7 +39,7 @@ struct Share {
 }
 
 fn source() -> Source {
-    regions_source!("ranks.cl").define("KEYS_PER_GROUP", KEYS_PER_GROUP)
+    kernel_file!("regions/runs.h", "regions/ranks.cl").define("KEYS_PER_GROUP", KEYS_PER_GROUP)
 }
 
 pub fn select(
