@@ -1172,7 +1172,7 @@ def distance_transform(
     """The exact Euclidean distance from each pixel to the nearest pixel of 0.
 
     It is in the image's unit if that has a spacing. The image's border is no background, so an
-    image without a 0 gives inf. The time grows with the distances.
+    image without a 0 gives inf. The time follows the pixels, not the distances.
 
     Examples
     --------

@@ -1,6 +1,6 @@
 //! The kinds of groups of pixels that `kernels/groups.h` merges.
 
-use super::runtime::{Argument, GROUP_SIZE};
+use super::runtime::Argument;
 use super::source::Source;
 use crate::dtype::DType;
 use crate::primitive::moments::Statistic;
@@ -21,22 +21,12 @@ impl Groups {
         }
     }
 
-    /// The results that fit a thread's registers.
-    pub fn run(self) -> usize {
-        if self.parts() == 1 { 8 } else { 4 }
-    }
-
-    /// How many groups local memory holds.
-    pub fn capacity(self) -> usize {
-        self.run() * GROUP_SIZE
-    }
-
     /// Completes a file that includes `groups.h`.
-    pub fn source(self, file: Source, from: DType, to: DType) -> Source {
+    pub fn source(self, file: Source, run: usize, from: DType, to: DType) -> Source {
         let is_extreme = matches!(self, Self::Extremes(_));
         file.reading(from)
             .writing(if is_extreme { from } else { DType::F32 }, to)
-            .in_runs(self.run())
+            .in_runs(run)
             .define("EXTREMES", u8::from(is_extreme))
             .define("PARTS", self.parts())
     }

@@ -4,7 +4,7 @@
 use super::Gpu;
 use super::groups::Groups;
 use super::runs::{RunKernel, shape_arguments};
-use super::runtime::Argument;
+use super::runtime::{Argument, GROUP_SIZE};
 use super::source::{Source, TILE_MARGIN, kernel_file};
 use crate::dtype::DType;
 use crate::error::Result;
@@ -30,9 +30,14 @@ struct Pass<'a> {
 }
 
 impl Pass<'_> {
+    /// The results that fit a thread's registers.
+    fn run(&self) -> usize {
+        if self.groups.parts() == 1 { 8 } else { 4 }
+    }
+
     fn source(&self, method: &str, ends_in: Option<DType>) -> Source {
         let file = kernel_file!("groups.h", "moments.cl");
-        (self.groups.source(file, self.input.dtype, ends_in.unwrap_or(DType::F32)))
+        (self.groups.source(file, self.run(), self.input.dtype, ends_in.unwrap_or(DType::F32)))
             .define("METHOD", method)
             .define("HAS_GROUPS", u8::from(self.has_groups))
             .define("IS_LAST", u8::from(ends_in.is_some()))
@@ -98,7 +103,7 @@ struct Strips {
 impl Strips {
     /// None if the margins would take over half of local memory, or an index would not fit 31 bits.
     fn new(pass: &Pass) -> Option<Self> {
-        let (lengths, capacity) = (pass.shape.lengths(), pass.groups.capacity());
+        let (lengths, capacity) = (pass.shape.lengths(), pass.run() * GROUP_SIZE);
         let (length, margins) = (lengths[pass.axis], 2 * pass.radius);
         let stride: usize = lengths[pass.axis + 1..].iter().product();
         let with_small_margins = 1 << (capacity / (8 * margins).max(1)).max(1).ilog2();

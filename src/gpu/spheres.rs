@@ -11,6 +11,11 @@ use crate::error::Result;
 use crate::image::Image;
 use crate::primitive::moments::Columns;
 
+/// The results that fit a thread's registers, each with a total and a slice.
+fn run_of(groups: Groups) -> usize {
+    if groups.parts() == 1 { 8 } else { 3 }
+}
+
 /// How the threads of a group share out the rows of an image.
 struct Teams {
     /// The results of a team.
@@ -20,14 +25,15 @@ struct Teams {
 
 impl Teams {
     /// Those that need the fewest threads for a row, unless the reach leaves no room for results.
-    fn new(width: usize, reach: usize, groups: Groups) -> Option<Self> {
+    fn new(width: usize, reach: usize, run: usize) -> Option<Self> {
+        let capacity = run * GROUP_SIZE;
         let with_spans = |spans: usize| {
             let span = width.div_ceil(spans);
-            Self { span, threads: width.min(span + 2 * reach).div_ceil(groups.run()) }
+            Self { span, threads: width.min(span + 2 * reach).div_ceil(run) }
         };
-        let room = match width <= groups.capacity() {
+        let room = match width <= capacity {
             true => width,
-            false => groups.capacity().checked_sub(2 * reach).filter(|&room| room >= 64)?,
+            false => capacity.checked_sub(2 * reach).filter(|&room| room >= 64)?,
         };
         let fewest = width.div_ceil(room);
         let cost = |teams: &Self| width.div_ceil(teams.span) * GROUP_SIZE / teams.in_group();
@@ -54,10 +60,11 @@ impl Gpu {
         dtype: DType,
     ) -> Result<Image> {
         let (shape, result) = (image.shape, self.new_image(dtype, image.shape)?);
-        let teams = Teams::new(shape.width, columns.slices.len() / 2, groups)
+        let run = run_of(groups);
+        let teams = Teams::new(shape.width, columns.slices.len() / 2, run)
             .filter(|_| self.gains_from_slices(columns));
         let source = groups
-            .source(kernel_file!("groups.h", "spheres.cl"), image.dtype, dtype)
+            .source(kernel_file!("groups.h", "spheres.cl"), run, image.dtype, dtype)
             .define("SHARES_SLICES", u8::from(teams.is_some()));
         let (rows, slices) = (self.table(&columns.rows)?, self.table(&columns.slices)?);
         let ends = [image.into(), (&result).into()];
@@ -73,7 +80,7 @@ impl Gpu {
         further.extend([teams.span, teams.threads].map(Argument::int));
         let work = Work::of_groups(
             (shape.rows() * shape.width.div_ceil(teams.span)).div_ceil(teams.in_group()),
-            parts * shared_reads(columns) * STEPS_PER_READ * groups.run() as u64,
+            parts * shared_reads(columns) * STEPS_PER_READ * run as u64,
         );
         let arguments = [&ends[..], &shape_arguments(shape), &further].concat();
         self.launch_in_slabs((&source, "merge_shared_slices"), work, &arguments)?;

@@ -17,6 +17,7 @@ from gpuimg._cli import main
 TINY = ["--megapixels", "0.02", "--seconds", "0"]
 
 
+@pytest.mark.slow_on_gpu
 def test_every_case_is_checked_and_timed(device, tmp_path, capsys):
     peers = ["--peer", "sci", "--peer", "numpy", "--peer", "cupy"]
     arguments = ["bench", *TINY, *peers, "--device", device.selector]

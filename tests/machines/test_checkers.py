@@ -88,6 +88,6 @@ def test_cuda_has_no_finding_and_spills_no_register(family, dtypes, capability, 
 
 
 def test_the_exercises_launch_every_kernel():
-    sources = "".join(path.read_text() for path in (TESTS.parent / "kernels").rglob("*.cl"))
+    sources = "".join(path.read_text("utf-8") for path in (TESTS.parent / "kernels").rglob("*.cl"))
     _, launched = on_the_stand_in(list(exercise.EXERCISES), QUICK)
     assert set(launched) == set(re.findall(r"KERNEL (\w+)\(", sources))

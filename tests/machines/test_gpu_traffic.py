@@ -84,7 +84,14 @@ MULTIPROCESSORS = {
 }
 
 
-@pytest.mark.parametrize("architecture", MULTIPROCESSORS)
+@pytest.mark.parametrize(
+    "architecture",
+    # The V100 has the least shared memory.
+    [
+        name if name == "sm_70" else pytest.param(name, marks=pytest.mark.slow)
+        for name in MULTIPROCESSORS
+    ],
+)
 def test_those_kernels_reach_half_occupancy(architecture):
     code = f"""
         import json, logging

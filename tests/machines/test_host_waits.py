@@ -120,9 +120,9 @@ def test_lending_orders_streams_and_costs_no_wait(cuda, their_stream):
 
 
 def test_a_reader_of_the_interface_needs_no_stream(cuda):
-    result = gpuimg.push([1, 2]) + 1
+    source = gpuimg.push([1, 2])
     with waits(1):
-        assert result.__cuda_array_interface__["stream"] is None
+        assert (source + 1).__cuda_array_interface__["stream"] is None
 
 
 ON_THE_STAND_IN = """
@@ -155,8 +155,8 @@ def test_the_host_runs_only_so_far_ahead_of_its_lenders(no_opencl):
         most = 0
         for _ in range(30):
             array = gpuimg.create(1 << 16, "u1")
-            facts = array.__cuda_array_interface__
-            gpuimg.from_dlpack(types.SimpleNamespace(__cuda_array_interface__=facts, of=array))
+            lender = {{name: getattr(array, name) for name in ("__dlpack__", "__dlpack_device__")}}
+            gpuimg.from_dlpack(types.SimpleNamespace(**lender))
             most = max(most, count(b"bytes_allocated"))
         print(most >> 16)
     """

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from scipy import ndimage
-from support.images import DTYPES, as_on_cpu, assert_same_bits, noise, odd_shapes, saturated
+from support.images import DTYPES, as_on_cpu, assert_same_bits, noise, odd_shapes, saturated, sweep
 
 import gpuimg
 
@@ -27,13 +27,13 @@ def test_values_are_those_of_clesperanto(device):
     np.testing.assert_allclose(impulse[:4], [0, 0.009620057, 0.2054237, 0.5699125], rtol=1e-6)
 
 
-@pytest.mark.parametrize("dtype", DTYPES)
+@sweep(DTYPES, quick=["uint8", "uint16", "float32"])
 def test_every_input_type(device, dtype):
     check_against_scipy(noise((5, 37, 70), dtype), (0.6, 1, 2))
     check_against_scipy(noise((37, 70), dtype), (3, 2.5))
 
 
-@pytest.mark.parametrize("dtype", DTYPES)
+@sweep(DTYPES, quick=["int16", "float32"])
 def test_every_result_type_truncates_and_saturates(device, dtype):
     image = noise((4, 9, 70), "float32") ** 5
     for sigmas in [(0, 1, 1), (1, 1, 1), (1, 0, 0), (0, 0, 3)]:

@@ -17,7 +17,7 @@ def skip_if_simulated(device):
     [
         *(pytest.param(s, marks=pytest.mark.slow_on_gpu) for s in [(1, 1, 10**7), (10**6, 2, 2)]),
         pytest.param((1, 1, 66_000), marks=pytest.mark.slow_on_gpu),
-        (1, 66_000, 1),
+        pytest.param((1, 66_000, 1), marks=pytest.mark.slow_on_gpu),
         (66_000, 1, 1),
     ],
     ids=str,

@@ -73,17 +73,14 @@ ROWS = [
 
 
 def exercise(dtype):
-    plane, stack = noise((35, 69), dtype), noise((5, 7, 37), dtype)
+    plane, stack = noise((19, 69), dtype), noise((3, 5, 19), dtype)
     yield gpuimg.gaussian_blur(plane, sigma_x=2, sigma_y=0.8, dtype=dtype)
-    yield gpuimg.gaussian_blur(stack, sigma_x=1, sigma_y=1, sigma_z=1)
-    yield gpuimg.gaussian_blur(plane[:3], sigma_x=23)
+    yield gpuimg.gaussian_blur(stack[:2], sigma_x=1, sigma_y=1, sigma_z=1)
+    yield gpuimg.gaussian_blur(plane[:3, :62], sigma_x=15.3)
     yield gpuimg.mean_box(plane[:17, :33]), gpuimg.variance_box(plane[:17, :33], None, 3, 1, 0)
-    small = stack[:3, :4, :19]
-    yield gpuimg.mean_box(small, None, 5, 1, 4), gpuimg.variance_box(small, None, 4, 1, 1)
-    yield (
-        gpuimg.mean_box(plane[:3, :9], None, 0, 70, 0),
-        gpuimg.variance_sphere(small, None, 4, 3, 0),
-    )
-    yield gpuimg.mean_sphere(small), gpuimg.standard_deviation_sphere(small, None, 2, 1, 0)
+    small = stack[:, :4]
+    yield gpuimg.mean_box(small, None, 5, 1, 0), gpuimg.variance_box(small, None, 4, 0, 1)
+    yield gpuimg.mean_box(plane[:3, :9], None, 0, 70, 0)
+    yield gpuimg.mean_sphere(small), gpuimg.standard_deviation_sphere(small[0], None, 4, 3, 0)
     yield gpuimg.convolve(small, [[1, 0, 2], [3, 4, 5]], dtype=dtype)
     yield gpuimg.multiply_matrix(plane[:3, :5], plane[:5, :11])

@@ -39,19 +39,10 @@ pub trait Regions {
     /// In row-major order, each with its object's place as its `label`.
     fn fetch_runs(&self, objects: &Found) -> Result<Vec<LabelRun>>;
 
-    /// The runs alone, for work on the host.
-    fn find_runs(&self, labels: &Image, with_background: bool, _: &[&Image]) -> Result<Runs> {
-        Ok(Runs { runs: self.fetch_runs(&self.find_objects(labels, with_background)?)? })
-    }
-
     fn measure_runs(&self, image: &Image, runs: &[LabelRun]) -> Result<Vec<RunSums>>;
 
     /// A uint32 image of zeros, but for the `label` of each run. They are in row-major order.
     fn paint_runs(&self, shape: Shape, runs: &[LabelRun]) -> Result<Image>;
-}
-
-pub struct Runs {
-    pub runs: Vec<LabelRun>,
 }
 
 /// Objects in an order of the backend's choosing, which all their tables follow.

@@ -70,7 +70,7 @@ fn sorted_starts(
 ) -> Result<Vec<Start>> {
     let parts = mask.map(|mask| Cpu.components(mask, connectivity)).transpose()?;
     let parts = parts.as_ref().map(pixels::<u32>);
-    let (shape, runs) = (seeds.shape, Cpu.find_runs(seeds, false, &[])?.runs);
+    let (shape, runs) = (seeds.shape, Cpu.fetch_runs(&Cpu.find_objects(seeds, false)?)?);
     let indices =
         runs.iter().flat_map(|run| run.start(shape)..run.start(shape) + run.length as usize);
     let start =
