@@ -1,4 +1,4 @@
-"""The steps that filters over a neighbourhood take on the stand-in CUDA driver. Counts, never times.
+"""The steps of filters over a neighbourhood, as the stand-in CUDA driver counts them.
 
 `pytest -s -m "" tests/machines/test_work_*.py` prints the figures of docs/performance.md.
 """
