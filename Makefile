@@ -9,7 +9,7 @@ PYTEST := .venv/bin/pytest --numprocesses 2 --dist worksteal
 # The stand-in's tests compile kernels with the NVRTC that the Python tests use.
 NVRTC = STANDIN_NVRTC="$(firstword $(shell ls "$(CURDIR)"/.venv/lib/*/site-packages/nvidia/cuda_nvrtc/lib/libnvrtc.so*))"
 
-.PHONY: develop demo test test-full test-programs test-packages test-gpu-check lint format bench wheel conda gpu-check standin
+.PHONY: develop demo test test-kernels test-full test-programs test-packages test-gpu-check lint format bench wheel conda gpu-check standin
 
 develop: $(MODULE)
 
@@ -37,9 +37,12 @@ demo: develop
 test: develop standin
 	$(NVRTC) cargo test --locked $(STANDIN) --release
 	cargo test --locked
-	$(PYTEST) -m "not slow and not packages and not programs"
+	$(PYTEST) -m "not slow and not kernels and not packages and not programs"
 
-test-full: test
+test-kernels: develop standin
+	$(PYTEST) -m "kernels and not slow"
+
+test-full: test test-kernels
 	$(PYTEST) -m "slow and not packages"
 
 test-programs: develop standin

@@ -13,6 +13,8 @@ from support import exercise, nvrtc, standin
 from support.images import DTYPES
 from support.processes import TESTS, run
 
+pytestmark = pytest.mark.kernels
+
 each_family = pytest.mark.parametrize("family", exercise.EXERCISES)
 QUICK = ["uint16", "float32"]
 

@@ -13,6 +13,8 @@ from support.processes import run_code
 
 import gpuimg
 
+pytestmark = pytest.mark.kernels
+
 COUNTS = """launches synchronisations allocations module_loads global_sectors wide_sectors
 global_atomics shared_requests bank_conflicts"""
 BASIC = ["area", "centroid", "bbox", "intensity_mean", "intensity_std", "intensity_max"]

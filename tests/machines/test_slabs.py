@@ -9,6 +9,8 @@ from support.processes import run_code
 import gpuimg
 from gpuimg import _core, _profiling
 
+pytestmark = pytest.mark.kernels
+
 # The shape, a call that is long for a CPU, and its launches if it were not.
 LONG = {
     "convolve": ((600, 600), lambda a: gpuimg.convolve(a, noise((31, 31), "float32")), 1),

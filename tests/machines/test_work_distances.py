@@ -8,6 +8,8 @@ from support.work import work_of
 import gpuimg
 from gpuimg._core import layout
 
+pytestmark = pytest.mark.kernels
+
 
 @pytest.fixture(autouse=True)
 def _on_the_stand_in():

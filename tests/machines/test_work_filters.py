@@ -11,6 +11,8 @@ from support.work import MULTIPROCESSORS, work_of
 
 import gpuimg
 
+pytestmark = pytest.mark.kernels
+
 # The function, its radii or sigmas, and the most steps for a pixel.
 LIMITS = {
     "median 3×3": ("median_box", (1, 1, 0), 90),

@@ -7,6 +7,8 @@ from support.work import work_of
 
 import gpuimg
 
+pytestmark = pytest.mark.kernels
+
 SMALL, LARGE = (128, 256), (256, 512)
 BASIC = ["area", "centroid", "bbox", "intensity_mean", "intensity_std", "intensity_max"]
 each_shape = pytest.mark.parametrize("shape", [SMALL, pytest.param(LARGE, marks=pytest.mark.slow)])

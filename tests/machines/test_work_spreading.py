@@ -13,6 +13,8 @@ from support.work import MULTIPROCESSORS, work_of
 
 import gpuimg
 
+pytestmark = pytest.mark.kernels
+
 SMALL, LARGE, STACK = (100, 128), (224, 256), (20, 32, 48)
 slow = pytest.mark.slow
 each_shape = pytest.mark.parametrize("shape", [SMALL, STACK, pytest.param(LARGE, marks=slow)])
