@@ -29,7 +29,9 @@ def evaluate(client, expression):
 
 
 def begin_sleeping(client):
-    client.execute("import time; print('asleep', flush=True); time.sleep(600)", stop_on_error=False)
+    # In naps, because a signal that comes just before a sleep starts does not end it.
+    code = "import time; print('asleep', flush=True)\nfor _ in range(6000): time.sleep(0.1)"
+    client.execute(code, stop_on_error=False)
     while client.get_iopub_msg(timeout=TIMEOUT)["msg_type"] != "stream":
         pass
 
