@@ -11,7 +11,11 @@ from scipy import ndimage
 
 import gpuimg
 from gpuimg._bench import cases, device_peers, libraries, scenes, timing
+from gpuimg._bench.agreement import exact
 from gpuimg._bench.contenders import League
+from gpuimg._bench.races import running
+from gpuimg._bench.races.pictures import Scene
+from gpuimg._bench.races.race import PEERS, Race
 from gpuimg._cli import main
 
 TINY = ["--megapixels", "0.02", "--seconds", "0"]
@@ -119,7 +123,34 @@ def test_an_unknown_case_lists_the_known_ones(capsys):
 
 
 def test_the_survey_has_a_row_for_each_function(capsys):
-    assert main(["bench", "--all", "--megapixels", "0.02", "--case", "top_hat"]) == 0
-    rows = [line.strip("| ").split(" | ") for line in capsys.readouterr().out.splitlines()[2:]]
+    assert main(["bench", "--all", *TINY, "--device", "cpu", "--case", "top_hat"]) == 0
+    copies, races, summary = capsys.readouterr().out.split("\n\n")
+    rows = [line.strip("| ").split(" | ") for line in copies.splitlines()[2:]]
     assert [row[0] for row in rows] == ["top_hat_box", "top_hat_sphere"]
     assert all(len([*map(float, row[1:])]) == 6 for row in rows)
+    assert "| top_hat_sphere (4) of noise, float32 16×56×56 |" in races
+    assert summary.startswith("The geometric mean of 18 rows is ")
+
+
+@pytest.mark.parametrize("race", running.RACES, ids=lambda race: race.name)
+def test_each_peer_of_a_race_agrees_with_gpuimg_on_some_scene(race):
+    """An adapter that is wrong would drop its peer from the race, and flatter us."""
+    peers, agreeing = running.installed_peers(None), set()
+    assert len(peers) == len(PEERS)
+    for scene in race.scenes:
+        heat = running.Heat(race, scene, next(iter(race.settings), None), peers)
+        if not agreeing >= heat.peers.keys():
+            agreeing |= heat.trial(scene.shape(1 / 16)).keys()
+    stacks_only = all(scene.axes == 3 for scene in race.scenes)
+    assert agreeing == {peer.name for peer in race.peers if peer.takes_stacks or not stacks_only}
+
+
+def test_a_peer_that_is_wrong_or_refuses_is_not_raced():
+    race = Race(
+        "flip", [Scene("noise", "uint8")], exact, gpuimg.flip,
+        numpy=lambda np, a: np.flip(a), scipy=lambda ndi, a: a, edt=lambda edt, a: 1 / 0,
+    )  # fmt: skip
+    (row,) = running.rows([race], running.installed_peers(None), 0.02, 0)
+    assert row.speedup == row.peers["NumPy"] / row.seconds
+    assert row.absent["SciPy"] == "its result differs"
+    assert row.absent["edt"].startswith("it refuses: ZeroDivisionError")

@@ -9,6 +9,15 @@ from dataclasses import dataclass
 import numpy as np
 
 import gpuimg
+from gpuimg._bench.agreement import (
+    Agreement,
+    close,
+    exact,
+    same_basins,
+    same_count,
+    same_foreground,
+    same_objects,
+)
 from gpuimg._bench.scenes import (
     USUAL_MEGAPIXELS,
     Pixels,
@@ -28,7 +37,7 @@ class Case:
     task: str
     """The method that a contender needs for this case."""
     pick: Callable[[Scenes], Pixels | tuple[Pixels, ...]]
-    agrees: Callable[[Pixels, Pixels], bool] = np.array_equal
+    agrees: Agreement = exact
     arguments: tuple[float, ...] = ()
     scenes: Scenes = dataclasses.field(default_factory=lambda: Scenes(USUAL_MEGAPIXELS))
 
@@ -51,16 +60,15 @@ def choose(wanted: Sequence[str] | None, megapixels: float, primitives: bool = F
 
 
 def _usual() -> list[Case]:
-    exact = np.array_equal
     return [
-        Case("Gaussian 2D, σ=2", "blur", lambda s: s.floats, _close, (2,)),
-        Case("Gaussian 2D, σ=10", "blur", lambda s: s.floats, _close, (10,)),
-        Case("Gaussian 3D, σ=2", "blur", lambda s: s.stack.astype("f4"), _close, (2,)),
-        Case("Otsu, uint16", "otsu", lambda s: s.plane, _same_foreground),
-        Case("labelling 2D", "label", lambda s: s.plane_mask, _same_objects),
-        Case("labelling 3D", "label", lambda s: s.stack_mask, _same_objects),
-        Case("whole script", "script", lambda s: dark_bytes(s.plane), _same_count),
-        Case("whole script, 254×256", "script", lambda _: _blobs(), _same_count),
+        Case("Gaussian 2D, σ=2", "blur", lambda s: s.floats, close, (2,)),
+        Case("Gaussian 2D, σ=10", "blur", lambda s: s.floats, close, (10,)),
+        Case("Gaussian 3D, σ=2", "blur", lambda s: s.stack.astype("f4"), close, (2,)),
+        Case("Otsu, uint16", "otsu", lambda s: s.plane, same_foreground),
+        Case("labelling 2D", "label", lambda s: s.plane_mask, same_objects),
+        Case("labelling 3D", "label", lambda s: s.stack_mask, same_objects),
+        Case("whole script", "script", lambda s: dark_bytes(s.plane), same_count),
+        Case("whole script, 254×256", "script", lambda _: _blobs(), same_count),
         Case("median 3×3", "median", lambda s: s.plane, exact, (1,)),
         Case("median 11×11, 1 M", "median", lambda s: corner(s.plane), exact, (5,)),
         Case("median 3×3×3", "median", lambda s: s.stack, exact, (1,)),
@@ -70,16 +78,15 @@ def _usual() -> list[Case]:
         Case("adding two images", "add", lambda s: (s.plane, s.plane[::-1].copy())),
         Case("maximum projection", "project", lambda s: s.stack),
         Case("affine, linear", "warp", lambda s: s.plane, _alike_inside),
-        Case("distance transform", "distances", lambda s: s.stack_mask, _close),
-        Case("seeded watershed", "watershed", lambda s: basins(s.stack_mask), _same_basins),
-        Case("Voronoi-Otsu", "voronoi_otsu", lambda s: s.stack, _same_foreground),
-        Case("label statistics", "statistics", lambda s: (s.stack, labels(s.stack_mask)), _close),
+        Case("distance transform", "distances", lambda s: s.stack_mask, close),
+        Case("seeded watershed", "watershed", lambda s: basins(s.stack_mask), same_basins),
+        Case("Voronoi-Otsu", "voronoi_otsu", lambda s: s.stack, same_foreground),
+        Case("label statistics", "statistics", lambda s: (s.stack, labels(s.stack_mask)), close),
     ]
 
 
 def _primitives() -> list[Case]:
     """What the usual cases leave out of the GPU's algorithms. The slowest take part of a scene."""
-    exact = np.array_equal
     return [
         Case("median 5×5", "median", lambda s: s.plane, exact, (2,)),
         Case("median 31×31, 1/64", "median", lambda s: corner(s.plane, 8), exact, (15,)),
@@ -87,13 +94,13 @@ def _primitives() -> list[Case]:
         Case("disc maximum, r=25", "sphere_maximum", lambda s: s.plane, exact, (25,)),
         Case("ball maximum, r=7", "sphere_maximum", lambda s: s.stack, exact, (7,)),
         Case("box maximum 7×7", "box_maximum", lambda s: s.plane, exact, (3,)),
-        Case("mean 7×7", "mean", lambda s: s.floats, _close, (3,)),
-        Case("variance, r=5", "variance", lambda s: s.floats, _close, (5,)),
-        Case("distances, a zero in 256²", "distances", lambda s: few_zeros(s.plane.shape), _close),
+        Case("mean 7×7", "mean", lambda s: s.floats, close, (3,)),
+        Case("variance, r=5", "variance", lambda s: s.floats, close, (5,)),
+        Case("distances, a zero in 256²", "distances", lambda s: few_zeros(s.plane.shape), close),
         Case("Voronoi growth, 1/16", "grow", lambda s: labels(corner(s.plane_mask))),
         Case("expanding labels by 20", "expand", lambda s: labels(s.plane_mask), exact, (20,)),
-        Case("percentile, float32", "percentile", lambda s: s.floats, _close, (99,)),
-        Case("area and mean", "measure", lambda s: (s.plane, labels(s.plane_mask)), _close),
+        Case("percentile, float32", "percentile", lambda s: s.floats, close, (99,)),
+        Case("area and mean", "measure", lambda s: (s.plane, labels(s.plane_mask)), close),
         Case("size filter", "keep_large", lambda s: labels(s.plane_mask), exact, (400,)),
         Case("transpose", "transpose", lambda s: s.floats),
         Case("non-zero pixels", "nonzero", lambda s: s.plane_mask.ravel()),
@@ -109,32 +116,3 @@ def _alike_inside(result: Pixels, expected: Pixels) -> bool:
     """Libraries round weights differently, and treat the source's rim in their own ways."""
     differs = np.abs(result - expected.astype("f4")) > 0.01 * expected.max()
     return bool(np.count_nonzero(differs) <= 0.02 * expected.size)
-
-
-def _same_basins(result: Pixels, expected: Pixels) -> bool:
-    """Libraries break ties in their own ways, and may number the seeds anew."""
-    renumber = np.zeros(int(expected.max()) + 1, result.dtype)
-    renumber[expected] = result
-    differing = np.count_nonzero(renumber[expected] != result) / np.count_nonzero(expected)
-    return bool(differing <= 0.05) and _same_foreground(result, expected)
-
-
-def _close(result: Pixels, expected: Pixels) -> bool:
-    return bool(np.abs(result - expected).max() <= 1e-3 * np.abs(expected).max())
-
-
-def _same_foreground(result: Pixels, expected: Pixels) -> bool:
-    """Libraries bin differently, which moves the threshold and so a few edge pixels."""
-    return bool(np.count_nonzero((result != 0) != (expected != 0)) <= 0.01 * expected.size)
-
-
-def _same_count(result: Pixels, expected: Pixels) -> bool:
-    return bool(result.max() == expected.max()) and _same_foreground(result, expected)
-
-
-def _same_objects(result: Pixels, expected: Pixels) -> bool:
-    """Equal up to the numbering."""
-    renumber = np.zeros(int(expected.max()) + 1, result.dtype)
-    renumber[expected] = result
-    distinct = len(np.unique(renumber)) == len(renumber) and renumber[0] == 0
-    return bool(distinct) and np.array_equal(renumber[expected], result)

@@ -9,6 +9,7 @@ import numpy as np
 
 from gpuimg import _core
 from gpuimg._bench.libraries import WARP, Library
+from gpuimg._bench.races.idioms import ball
 
 
 def _backward() -> Any:
@@ -16,11 +17,6 @@ def _backward() -> Any:
     matrix = np.linalg.inv(WARP)[:2][:, [0, 1, 3]]
     matrix[:, 2] += matrix[:, :2].sum(axis=1) / 2 - 0.5
     return matrix
-
-
-def _disc(radius: int, ndim: int = 2) -> Any:
-    offsets = np.indices([2 * radius + 1] * ndim) - radius
-    return (offsets**2).sum(axis=0) <= radius * radius
 
 
 class Edt(Library):
@@ -100,7 +96,7 @@ class OpenCv(Library):
         )
 
     def disc_minimum(self, image: Any, radius: int) -> Any:
-        return self.cv.erode(image, _disc(radius).astype("u1"))
+        return self.cv.erode(image, ball(radius).astype("u1"))
 
     def add(self, image: Any, other: Any) -> Any:
         return self.cv.add(image, other)
@@ -140,7 +136,7 @@ class Diplib(Library):
         return self.dip.Tophat(self._scalar(image), self.dip.SE(2 * radius + 1, "rectangular"))
 
     def disc_minimum(self, image: Any, radius: int) -> Any:
-        return self.dip.Erosion(self._scalar(image), self.dip.SE(self._scalar(_disc(radius))))
+        return self.dip.Erosion(self._scalar(image), self.dip.SE(self._scalar(ball(radius))))
 
     def distances(self, mask: Any) -> Any:
         return self.dip.EuclideanDistanceTransform(self._scalar(mask.view(bool)), "object")
@@ -190,11 +186,11 @@ class Scipy(Library):
 
     def disc_minimum(self, image: Any, radius: int) -> Any:
         return self.ndimage.minimum_filter(
-            image, footprint=self.upload(_disc(radius)), mode="nearest"
+            image, footprint=self.upload(ball(radius)), mode="nearest"
         )
 
     def sphere_maximum(self, image: Any, radius: int) -> Any:
-        footprint = self.upload(_disc(radius, image.ndim))
+        footprint = self.upload(ball(radius, image.ndim))
         return self.ndimage.maximum_filter(image, footprint=footprint, mode="nearest")
 
     def box_maximum(self, image: Any, radius: int) -> Any:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 import gpuimg
-from gpuimg._errors import ArgumentError, GpuimgError
+from gpuimg._errors import GpuimgError
 
 _DTYPES = ("uint8", "uint16", "float32")
 _PIXELS_PER_NUCLEUS = {2: 1600, 3: 8000}
@@ -36,11 +36,8 @@ _SETTINGS |= {
 _SETTINGS |= {"max_distance": 40, "maximum_distance": 40}
 
 
-def run(wanted: Sequence[str] | None, megapixels: float) -> None:
+def run(calls: Sequence[Callable[..., Any]], megapixels: float) -> None:
     """Prints a Markdown table, row by row."""
-    calls = [each for each in _functions() if any(w in each.__name__ for w in wanted or [""])]
-    if not calls:
-        raise ArgumentError(f"no function's name holds any of {wanted}")
     pixels = megapixels * 2**20
     side, height = round(pixels**0.5), round((8 * pixels) ** (1 / 3))
     scenes = [
@@ -59,7 +56,7 @@ def run(wanted: Sequence[str] | None, megapixels: float) -> None:
         print(f"| {function.__name__} | {' | '.join(cells)} |", flush=True)
 
 
-def _functions() -> Iterator[Callable[..., Any]]:
+def functions() -> Iterator[Callable[..., Any]]:
     for name in dir(gpuimg):
         function = getattr(gpuimg, name)
         if inspect.isfunction(function) and function.__name__ == name:

@@ -20,6 +20,8 @@ from gpuimg._bench.stopwatch import Stopwatch
 _ROUNDS, _FEWEST_RUNS = 5, 3
 # Short resident calls are timed in a row, so that the device does not idle while one is launched.
 _BATCH_SECONDS, _LONGEST_BATCH = 0.004, 32
+# On a CPU, the threads of the previous library may still be spinning.
+_LONGEST_PAUSE = 0.05
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ class Result:
 
 
 @dataclass
-class _Entrant:
+class Entrant:
     name: str
     call: Callable[[], object] = lambda: None
     stopwatch: Stopwatch = field(default_factory=Stopwatch)
@@ -137,6 +139,14 @@ class _Problem:
         )
 
 
+def take_turns(entrants: list[Entrant], seconds: float) -> list[Timing]:
+    """Of calls that wait for their result."""
+    for _ in range(_ROUNDS):
+        for entrant in entrants:
+            entrant.take_turn(seconds / _ROUNDS, False, min(seconds / _ROUNDS, _LONGEST_PAUSE))
+    return [entrant.timing() for entrant in entrants]
+
+
 def run_case(case: Case, leagues: list[League], seconds: float) -> list[Result]:
     problem, results = _Problem(case), []
     for league in leagues:
@@ -156,8 +166,7 @@ def _race(problem: _Problem, league: League, resident: bool, seconds: float) -> 
         copies = [_device_copy(size, league.ours) for size in (result_bytes, scene_bytes)]
     else:
         copies = [_host_copy(problem.expected)]
-    # On a CPU, the threads of the previous library may still be spinning.
-    pause = 0 if league.device.is_gpu else min(seconds / _ROUNDS, 0.05)
+    pause = 0 if league.device.is_gpu else min(seconds / _ROUNDS, _LONGEST_PAUSE)
     # Taking turns spreads a shared machine's changing load over all alike.
     for _ in range(_ROUNDS):
         for entrant in (ours, *peers):
@@ -178,41 +187,41 @@ def _race(problem: _Problem, league: League, resident: bool, seconds: float) -> 
     )
 
 
-def _enter(library: Library, problem: _Problem, resident: bool) -> _Entrant | None:
+def _enter(library: Library, problem: _Problem, resident: bool) -> Entrant | None:
     """None if the library has no such function."""
     if not hasattr(library, problem.case.task):
         return None
     try:
         if not problem.is_solved_by(library):
-            return _Entrant(library.name, failure="its result differs")
+            return Entrant(library.name, failure="its result differs")
         if not resident:
-            return _Entrant(library.name, lambda: problem.round_trip(library))
+            return Entrant(library.name, lambda: problem.round_trip(library))
         call = problem.prepare(library)
         call()
         library.wait()
-        return _Entrant(library.name, call, library.stopwatch)
+        return Entrant(library.name, call, library.stopwatch)
     except NotImplementedError:
         return None
     except Exception as error:  # A broken peer must not end the benchmark.
-        return _Entrant(library.name, failure=_describe(error))
+        return Entrant(library.name, failure=_describe(error))
 
 
 def _describe(error: Exception) -> str:
     return repr(error)[:200]
 
 
-def _host_copy(result: Pixels) -> _Entrant:
+def _host_copy(result: Pixels) -> Entrant:
     """By NumPy, into memory that is in use already."""
     target = result.copy()
-    return _Entrant("copy", lambda: np.copyto(target, result))
+    return Entrant("copy", lambda: np.copyto(target, result))
 
 
-def _device_copy(size: int, ours: Library) -> _Entrant:
+def _device_copy(size: int, ours: Library) -> Entrant:
     """By the driver."""
     try:
         source, target = (gpuimg.create(size, np.uint8) for _ in range(2))
         source.fill(0x5A)
         ours.wait()
-        return _Entrant("copy", lambda: target._image.set_frame(0, source._image), ours.stopwatch)
+        return Entrant("copy", lambda: target._image.set_frame(0, source._image), ours.stopwatch)
     except gpuimg.GpuimgError as error:
-        return _Entrant("copy", failure=_describe(error))
+        return Entrant("copy", failure=_describe(error))

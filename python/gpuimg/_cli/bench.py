@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from gpuimg._cli import info
+from gpuimg._devices import device
 from gpuimg._errors import ArgumentError
 
 
@@ -25,7 +26,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FOLDER",
         help="instead, time a lazy volume that is written here",
     )
-    add("--all", action="store_true", help="instead, time every function against a plain copy")
+    add("--races", action="store_true", help="instead, race each family against its fastest peer")
+    add("--all", action="store_true", help="as --races, and time every function against a copy")
     add("--gigabytes", type=float, default=8, help="of that volume (default: 8)")
     add("--json", type=Path, metavar="FILE", help="also write the figures here, after each case")
 
@@ -40,17 +42,13 @@ def run(options: argparse.Namespace) -> int:
         return 0
     if not 0.01 <= options.megapixels <= 4096 or not 0 <= options.seconds <= 600:
         raise ArgumentError("--megapixels must be from 0.01 to 4096, and --seconds from 0 to 600")
-    if options.all:
-        from gpuimg import device
-        from gpuimg._bench import survey
-
-        with device((options.device or [None])[0], strict=True):
-            survey.run(options.case, options.megapixels)
-        return 0
     if options.json and not options.json.parent.is_dir():
         raise ArgumentError(
             f"cannot write {options.json}: there is no folder {options.json.parent}"
         )
+    if options.all or options.races:
+        with device((options.device or [None])[0], strict=True):
+            return _survey(options)
     chosen = cases.choose(options.case, options.megapixels, options.primitives)
     leagues, absent = contenders.gather(options.device, options.peer, options.resident)
     machine = info.gather() if options.json else {}
@@ -64,3 +62,33 @@ def run(options: argparse.Namespace) -> int:
     finally:
         print(report.as_text(rows, absent))
     return int(any(map(report.has_failed, rows)))
+
+
+def _survey(options: argparse.Namespace) -> int:
+    from gpuimg._bench import report, survey
+    from gpuimg._bench.races import running
+
+    def is_wanted(name: str) -> bool:
+        return any(part in name for part in options.case or [""])
+
+    races = [race for race in running.RACES if is_wanted(race.name)]
+    functions = [each for each in survey.functions() if options.all and is_wanted(each.__name__)]
+    if not races and not functions:
+        raise ArgumentError(f"no function's name holds any of {options.case}")
+    if functions:
+        survey.run(functions, options.megapixels)
+        print()
+    if not races:
+        return 0
+    peers, done = running.installed_peers(options.peer), []
+    machine = info.gather() if options.json else {}
+    print(running.HEADING)
+    try:
+        for row in running.rows(races, peers, options.megapixels, options.seconds):
+            print(running.as_line(row), flush=True)
+            done.append(row)
+            if options.json:
+                report.write_json(options.json, machine, [each.figures() for each in done], {})
+    finally:
+        print(f"\n{running.summary(done)}")
+    return int(any(row.seconds is None for row in done))

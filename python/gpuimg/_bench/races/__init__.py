@@ -1,0 +1,1 @@
+"""Each family of functions beside the fastest other library, on pictures of many kinds."""
