@@ -24,6 +24,7 @@ FUNCTION float blend_plane(GLOBAL const Pixel *source, Place size, int z, int y,
     float n = fma(n##_x, (float)(place.x + i) + 0.5f,                                                     \
                   fma(n##_y, (float)place.y + 0.5f, fma(n##_z, (float)place.z + 0.5f, n##_1)));           \
     if (n##_shifted) n += n##_shifts[first + i];                                                          \
+    if (n##_shifted && !(n >= 0.0f && n < (float)from.n)) n = -2.0f;                                      \
     n -= IS_LINEAR ? 0.5f : 0.0f;                                                                         \
     n = n > -2.0f ? (n < (float)from.n ? n : (float)from.n) : -2.0f;                                      \
     const int n##_cell = (int)n - ((float)(int)n > n);

@@ -46,7 +46,7 @@ def pytest_generate_tests(metafunc):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if item.get_closest_marker("slow_on_gpu") and item.callspec.params["device"] != "cpu":
+        if item.get_closest_marker("slow_on_gpu") and item.callspec.params.get("device") != "cpu":
             item.add_marker(pytest.mark.slow)
 
 

@@ -16,6 +16,8 @@ PIXEL_TYPES = {
     for name in ("bool", "uint8", "int8", "uint16", "int16", "uint32", "int32", "float32")
 }
 _BY_KIND_AND_SIZE = {(dtype.kind, dtype.itemsize): name for name, dtype in PIXEL_TYPES.items()}
+# Though ``float`` takes them.
+_NOT_NUMBERS = str, bytes, np.complexfloating
 
 
 def pixel_type(dtype: Any) -> str:
@@ -37,7 +39,7 @@ def pixel_type(dtype: Any) -> str:
 
 def number(value: Any, name: str) -> float:
     try:
-        if not isinstance(value, str | bytes | np.complexfloating):
+        if not isinstance(value, _NOT_NUMBERS):
             return float(value)
     except OverflowError:
         raise ArgumentError(f"{name} is too large") from None

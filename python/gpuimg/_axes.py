@@ -45,7 +45,10 @@ class Axes(NamedTuple):
         ``None`` is a new axis. ``scales`` say how many of this array's pixels each step covers.
         Spatial axes are named by their place, so a (z, x) projection has the axes "yx".
         """
-        sources, split = list(sources), self.frame_axes
+        sources = list(sources)
+        if self in _UNNAMED:
+            return plain_axes(len(sources))
+        split = self.frame_axes
         if self.has_colour:
             return self._picked_with_colour(sources, list(scales) or [1] * len(sources))
         kept = list(takewhile(lambda axis: axis is not None and axis < split, sources))
@@ -125,6 +128,8 @@ def checked_axes(
 
 def common_axes(all_axes: Sequence[Axes]) -> Axes:
     """What arrays that are combined pixel by pixel know together; they must not contradict."""
+    if all_axes.count(all_axes[0]) == len(all_axes):
+        return all_axes[0]
     fullest = max(
         all_axes, key=lambda a: (len(a.names), a.frame_axes, a.has_colour, a.spacing is not None)
     )

@@ -3,8 +3,15 @@
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
-use crate::cpu::memory::collected;
+use crate::cpu::memory::{collected, push};
+use crate::cpu::threads;
 use crate::interrupt;
+
+const CENTRES_A_TASK: usize = 16;
+/// In pixels of a simple pass.
+const WORK_PER_CENTRE: usize = 4096;
+/// Each of these might be near all points, where those before them were near few.
+const MOST_CENTRES_AT_RISK: usize = 256;
 
 /// Nodes in groups that can be joined.
 pub struct Partition(Vec<usize>);
@@ -52,6 +59,39 @@ impl Points {
         Self(RTree::bulk_load(collected(
             known.map(|(&point, index)| GeomWithData::new(point, index)),
         )))
+    }
+
+    /// Pairs of a centre and a point [`Self::near`] it, for the centres from the first on until there
+    /// are about `enough`; and how many centres that took.
+    pub fn pairs(
+        &self,
+        centres: &[[f64; 3]],
+        count: usize,
+        reach: f64,
+        enough: usize,
+    ) -> (Vec<[usize; 2]>, usize) {
+        let (mut pairs, mut done) = (Vec::new(), 0);
+        while done < centres.len() && pairs.len() < enough {
+            // As many centres as are sure to fit, or as seem to by those so far.
+            let safe = (enough - pairs.len()).div_ceil(count.min(self.0.size()).max(1));
+            let likely = (enough - pairs.len()) / (pairs.len() / done.max(1) + 1);
+            let batch =
+                safe.max(likely.min(done).min(MOST_CENTRES_AT_RISK)).min(centres.len() - done);
+            let threads = threads::count_for(WORK_PER_CENTRE * batch);
+            let parts = threads::map(threads, batch.div_ceil(CENTRES_A_TASK), |task| {
+                let part =
+                    threads::nth_range(task, CENTRES_A_TASK, batch).map(|index| done + index);
+                let pairs_of = |centre| {
+                    self.near(centres[centre], count, reach)
+                        .into_iter()
+                        .map(move |point| [centre, point])
+                };
+                collected(part.flat_map(pairs_of))
+            });
+            parts.into_iter().flatten().for_each(|pair| push(&mut pairs, pair));
+            done += batch;
+        }
+        (pairs, done)
     }
 
     /// The indices of up to `count` points within `reach`: the nearest, and of equal ones the first.

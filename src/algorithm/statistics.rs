@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::image::{Extremes, Image, Shape};
 use crate::primitive::Backend;
 use crate::primitive::histogram::MOST_BINS;
+use crate::primitive::map::Program;
 use crate::primitive::reduce::Sum;
 
 pub fn extremes(backend: &dyn Backend, image: &Image) -> Result<Extremes> {
@@ -15,11 +16,15 @@ pub fn extremes(backend: &dyn Backend, image: &Image) -> Result<Extremes> {
 }
 
 pub fn sum(backend: &dyn Backend, image: &Image) -> Result<Sum> {
-    match (image.shape.pixels(), image.dtype) {
-        (0, DType::F32) => Ok(Sum::Float(Box::default())),
-        (0, _) => Ok(Sum::Integer(0)),
-        _ => backend.sum(image),
-    }
+    if image.shape.pixels() == 0 { Ok(zero(image.dtype)) } else { backend.sum(image) }
+}
+
+pub fn sum_of(backend: &dyn Backend, program: &Program) -> Result<Sum> {
+    if program.shape.pixels() == 0 { Ok(zero(program.dtype)) } else { backend.sum_of(program) }
+}
+
+fn zero(dtype: DType) -> Sum {
+    if dtype == DType::F32 { Sum::Float(Box::default()) } else { Sum::Integer(0) }
 }
 
 pub fn histogram(

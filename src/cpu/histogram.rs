@@ -1,18 +1,21 @@
 //! Histograms: private counts per thread, merged.
 
+use std::ops::Range;
+
 use super::memory::{HostMemory, pixels};
-use super::{TASK_PIXELS, reduce, threads};
+use super::output::Output;
+use super::simd::prefetch;
+use super::{Cpu, reduce, threads};
 use crate::dtype::{DType, Pixel};
-use crate::image::{Extremes, Image};
-use crate::primitive::histogram::Binning;
+use crate::error::Result;
+use crate::image::{Extremes, Image, Shape};
+use crate::primitive::histogram::{Binning, Histogram};
+use crate::primitive::otsu;
 
 const BLOCK_PIXELS: usize = 1024;
-use super::Cpu;
-use super::output::Output;
-use crate::error::Result;
-use crate::image::Shape;
-use crate::primitive::histogram::Histogram;
-use crate::primitive::otsu;
+const TASK_PIXELS: usize = 1 << 13;
+/// In simple passes.
+const WORK_PER_PIXEL: usize = 5;
 
 impl Histogram for Cpu {
     fn histogram(&self, image: &Image, bins: usize, limits: Option<Extremes>) -> Result<Vec<u64>> {
@@ -38,6 +41,17 @@ impl Histogram for Cpu {
         }
         Ok(Image::new(DType::U32, Shape::line(length), memory))
     }
+}
+
+fn for_each_task<State: Send>(
+    pixels: usize,
+    new_state: impl Fn() -> State + Sync,
+    run: impl Fn(&mut State, Range<usize>) + Sync,
+) -> Vec<State> {
+    let threads = threads::count_for(WORK_PER_PIXEL * pixels);
+    threads::for_each(threads, pixels.div_ceil(TASK_PIXELS), new_state, |state, task| {
+        run(state, threads::nth_range(task, TASK_PIXELS, pixels));
+    })
 }
 
 /// The counts, and the range that they cover.
@@ -79,8 +93,9 @@ impl<const CODES: usize> Tally<CODES> {
         }
     }
 
+    /// Meanwhile it asks for as many pixels from `upcoming` on.
     #[inline(always)]
-    fn add<Code: Pixel + Into<usize>>(&mut self, codes: &[Code]) {
+    fn add<Code: Pixel + Into<usize>, T>(&mut self, codes: &[Code], upcoming: *const T) {
         if self.room < codes.len() {
             self.carry();
         }
@@ -88,7 +103,8 @@ impl<const CODES: usize> Tally<CODES> {
         let tables = &mut self.tables[..Self::TABLES * Self::PITCH];
         // One wide load and shifts leave the load ports to the counters.
         let (groups, rest) = codes.as_chunks::<16>();
-        for group in groups {
+        for (index, group) in groups.iter().enumerate() {
+            prefetch(upcoming.wrapping_add(16 * index).addr());
             for word in bytemuck::cast_slice::<Code, [u8; 8]>(group) {
                 let word = u64::from_le_bytes(*word) as usize;
                 for index in 0..8 / size_of::<Code>() {
@@ -132,8 +148,10 @@ fn add(mut totals: Vec<u64>, counts: &[u64]) -> Vec<u64> {
 /// How often each bit pattern occurs.
 fn tally<Code: Pixel + Into<usize>, const CODES: usize>(image: &Image) -> Vec<u64> {
     let codes = pixels::<Code>(image);
-    let count = |tally: &mut Tally<CODES>, task| tally.add::<Code>(&codes[task]);
-    Tally::merge(threads::for_each_range(codes.len(), TASK_PIXELS, Tally::new, count))
+    let count = |tally: &mut Tally<CODES>, task: Range<usize>| {
+        tally.add(&codes[task.clone()], codes.as_ptr().wrapping_add(task.start + BLOCK_PIXELS));
+    };
+    Tally::merge(for_each_task(codes.len(), Tally::new, count))
 }
 
 /// Counts per value give the range too, so the pixels are read once.
@@ -176,26 +194,20 @@ fn bin_each_pixel(image: &Image, bins: usize, limits: Option<Extremes>) -> (Vec<
 }
 
 fn count_in_few_bins<T: Pixel>(values: &[T], binning: Binning) -> Vec<u64> {
-    Tally::<256>::merge(threads::for_each_range(
-        values.len(),
-        TASK_PIXELS,
-        Tally::new,
-        |tally, task| {
-            let mut codes = [0u8; BLOCK_PIXELS];
-            for block in values[task].chunks(BLOCK_PIXELS) {
-                vectorized!(_ => for (code, &value) in codes.iter_mut().zip(block) {
-                    *code = binning.bin(value) as u8;
-                });
-                tally.add(&codes[..block.len()]);
-            }
-        },
-    ))
+    Tally::<256>::merge(for_each_task(values.len(), Tally::new, |tally, task| {
+        let mut codes = [0u8; BLOCK_PIXELS];
+        for block in values[task].chunks(BLOCK_PIXELS) {
+            vectorized!(_ => for (code, &value) in codes.iter_mut().zip(block) {
+                *code = binning.bin(value) as u8;
+            });
+            tally.add(&codes[..block.len()], block.as_ptr_range().end);
+        }
+    }))
 }
 
 fn count_in_many_bins<T: Pixel>(values: &[T], binning: Binning, bins: usize) -> Vec<u64> {
-    let tables = threads::for_each_range(
+    let tables = for_each_task(
         values.len(),
-        TASK_PIXELS,
         || vec![0u64; bins],
         |counts, task| {
             let mut codes = [0u32; BLOCK_PIXELS];

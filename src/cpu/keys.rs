@@ -26,6 +26,9 @@ pub trait Key:
     }
 }
 
+/// A vector of 16 bytes.
+pub type Block<S, K> = <<K as Key>::Vector<S> as SimdBase<S>>::Block;
+
 macro_rules! keys {
     ($($type:ty: $vector:ident),+) => {$(
         impl Key for $type {

@@ -1,7 +1,13 @@
 //! Moving pixels unchanged: strided copies, and finding or writing pixels by index.
 
-use super::memory::{HostMemory, pixels};
-use super::output::Output;
+use std::slice::{from_raw_parts, from_raw_parts_mut};
+
+use fearless_simd::prelude::*;
+
+use super::keys::{Block, Key};
+use super::memory::{HostMemory, Scratch, pixels};
+use super::output::{self, Output};
+use super::simd::prefetch;
 use super::threads::{self, nth_range};
 use super::{Cpu, TASK_PIXELS};
 use crate::dtype::DType;
@@ -19,7 +25,7 @@ impl Layout for Cpu {
 
     fn copy_strided(&self, source: &Image, target: &Image, walk: &Walk) -> Result<()> {
         let target = Target(target.storage::<HostMemory>().writable()?);
-        with_bits!(source.dtype, T => copy_tiles::<T>(pixels(source), &target, walk));
+        with_key!(source.dtype, T => copy_tiles::<T>(pixels(source), &target, walk));
         Ok(())
     }
 
@@ -67,7 +73,7 @@ struct Target(*mut u8);
 // SAFETY: a walk writes no pixel twice, so threads write apart.
 unsafe impl Sync for Target {}
 
-fn copy_tiles<T: bytemuck::Pod + Sync>(source: &[T], target: &Target, walk: &Walk) {
+fn copy_tiles<T: Key>(source: &[T], target: &Target, walk: &Walk) {
     let mut outer = walk.axes.clone();
     let along = outer.pop().expect("a walk has an axis");
     // A tile's rows follow the axis that is closest in the source.
@@ -80,7 +86,8 @@ fn copy_tiles<T: bytemuck::Pod + Sync>(source: &[T], target: &Target, walk: &Wal
     let tasks = strips * bands * outer.iter().map(|axis| axis.length).product::<usize>();
     // Neighbouring tiles of a transpose share cache lines, so a thread takes several.
     let batch = (TASK_PIXELS / (width * height.min(down.length))).max(1);
-    let tile = |task: usize| {
+    let streams = output::is_worth_streaming(walk.pixels() * size_of::<T>());
+    let tile = |buffers: &mut Scratch, task: usize| {
         let columns = nth_range(task % strips, width, along.length);
         let (mut from, mut to) = (walk.from as isize, walk.to as isize);
         let mut advance = |axis: &Axis, steps: usize| {
@@ -94,38 +101,66 @@ fn copy_tiles<T: bytemuck::Pod + Sync>(source: &[T], target: &Target, walk: &Wal
         let rows = nth_range(task / strips % bands, height, down.length);
         let mut from = source.as_ptr().wrapping_offset(from + down.from * rows.start as isize);
         let (mut along, mut next_row) = (Axis { length: columns.len(), ..along }, down.from);
-        let mut staged;
-        // SAFETY: a walk stays within both images, which share no memory; a tile fits `staged`.
-        unsafe {
+        let to = target.0.cast::<T>().wrapping_offset(to + down.to * rows.start as isize);
+        // SAFETY: a walk stays within both images, which share no memory; a tile fits a buffer.
+        vectorized!(simd => unsafe {
             if transposes {
                 // The source's rows may all fall into one cache set, so each is read only once.
-                staged = [[T::zeroed(); TILE]; TILE];
-                for (column, line) in staged[..columns.len()].iter_mut().enumerate() {
+                let (staged, turned) = buffers.get_mut::<T>().split_at_mut(TILE * TILE);
+                for (column, line) in staged.chunks_exact_mut(TILE).take(columns.len()).enumerate() {
                     let axis = Axis { length: rows.len(), from: down.from, to: 1 };
-                    copy_row(from.offset(column as isize * along.from), line.as_mut_ptr(), axis);
+                    let upcoming = from.wrapping_offset((column + TILE) as isize * along.from).addr();
+                    (0..TILE * size_of::<T>()).step_by(64).for_each(|byte| prefetch(upcoming.wrapping_add(byte)));
+                    copy_row(from.offset(column as isize * along.from), line.as_mut_ptr(), axis, false);
                 }
-                (from, along.from, next_row) = (staged.as_ptr().cast(), TILE as isize, 1);
+                transpose(simd, staged, [columns.len(), rows.len()], turned);
+                (from, along.from, next_row) = (turned.as_ptr(), 1, TILE as isize);
             }
-            for (step, row) in rows.enumerate() {
-                let to = target.0.cast::<T>().offset(to + down.to * row as isize);
-                copy_row(from.offset(next_row * step as isize), to, along);
+            for step in 0..rows.len() as isize {
+                copy_row(from.offset(next_row * step), to.offset(down.to * step), along, streams);
             }
-        }
+        });
     };
     threads::for_each(
-        threads::count_for(walk.pixels()),
+        threads::count_for(walk.pixels() * size_of::<T>() / if transposes { 1 } else { 2 }),
         tasks.div_ceil(batch),
-        || (),
-        |(), index| {
-            nth_range(index, batch, tasks).for_each(tile);
+        || Scratch::new::<T>(if transposes { 2 * TILE * TILE } else { 0 }),
+        |buffers, index| {
+            nth_range(index, batch, tasks).for_each(|task| tile(buffers, task));
         },
     );
+}
+
+/// Of the first rows and columns of a tile, in squares as wide as a 16-byte vector.
+#[inline(always)]
+fn transpose<S: Simd, T: Key>(simd: S, tile: &[T], [rows, columns]: [usize; 2], turned: &mut [T]) {
+    let side = Block::<S, T>::LEN;
+    let mut square = [Block::<S, T>::splat(simd, T::LOWEST); 16];
+    for y in (0..rows).step_by(side) {
+        for x in (0..columns).step_by(side) {
+            let source = &tile[y * TILE + x..][..(side - 1) * TILE + side];
+            for row in 0..side {
+                square[row] = Block::<S, T>::from_slice(simd, &source[row * TILE..][..side]);
+            }
+            for _ in 0..side.ilog2() {
+                let earlier = square;
+                for row in 0..side / 2 {
+                    (square[2 * row], square[2 * row + 1]) =
+                        earlier[row].interleave(earlier[row + side / 2]);
+                }
+            }
+            let target = &mut turned[x * TILE + y..][..(side - 1) * TILE + side];
+            for row in 0..side {
+                square[row].store_slice(&mut target[row * TILE..][..side]);
+            }
+        }
+    }
 }
 
 /// # Safety
 /// The axis must stay within the memory at both pointers, which must not overlap.
 #[inline(always)]
-unsafe fn copy_row<T: Copy>(from: *const T, to: *mut T, axis: Axis) {
+unsafe fn copy_row<T: Key>(from: *const T, to: *mut T, axis: Axis, streams: bool) {
     let copy = |from_stride: isize, to_stride: isize| {
         for step in 0..axis.length as isize {
             // SAFETY: the caller's promise.
@@ -134,6 +169,16 @@ unsafe fn copy_row<T: Copy>(from: *const T, to: *mut T, axis: Axis) {
     };
     // Constant strides let the compiler vectorise the usual cases.
     match (axis.from, axis.to) {
+        // SAFETY: the caller's promise.
+        (1, 1) if streams => unsafe {
+            let bytes = axis.length * size_of::<T>();
+            output::stream(
+                from_raw_parts_mut(to.cast(), bytes),
+                from_raw_parts(from.cast(), bytes),
+            );
+        },
+        // SAFETY: the caller's promise.
+        (1, 1) if axis.length == TILE => unsafe { to.copy_from_nonoverlapping(from, TILE) },
         // SAFETY: the caller's promise.
         (1, 1) => unsafe { to.copy_from_nonoverlapping(from, axis.length) },
         (0, 1) => copy(0, 1),

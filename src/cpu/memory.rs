@@ -45,10 +45,24 @@ fn within_share<T>(bytes: usize, allocate: impl Fn() -> Option<T>) -> Result<T> 
 pub fn room_for<T>(length: usize) -> Vec<T> {
     let reserve = || {
         let mut values = Vec::new();
-        values.try_reserve_exact(length).ok().map(|()| values)
+        values.try_reserve_exact(length).ok()?;
+        ask_for_huge_pages(&values);
+        Some(values)
     };
     within_share(length.saturating_mul(size_of::<T>()), reserve)
         .unwrap_or_else(|error| error.unwind())
+}
+
+/// Faulting in a large table page by page takes longer than filling it.
+fn ask_for_huge_pages<T>(values: &Vec<T>) {
+    let start = values.as_ptr().cast::<u8>();
+    let skipped = start.align_offset(HUGE_PAGE);
+    let bytes =
+        (values.capacity() * size_of::<T>()).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+    if bytes > 0 {
+        // SAFETY: the range lies within the vector's memory, and the advice changes no value.
+        unsafe { libc::madvise(start.add(skipped).cast_mut().cast(), bytes, libc::MADV_HUGEPAGE) };
+    }
 }
 
 /// As `vec![value; length]`, for lengths that follow the image or a radius.
@@ -61,17 +75,27 @@ pub fn filled<T: Clone>(value: T, length: usize) -> Vec<T> {
 /// As `collect`, for lengths that follow the image or its objects.
 pub fn collected<T>(items: impl Iterator<Item = T>) -> Vec<T> {
     let mut values = room_for(items.size_hint().0);
-    items.for_each(|item| push(&mut values, item));
+    match items.size_hint() {
+        (least, Some(most)) if least == most => values.extend(items),
+        _ => items.for_each(|item| push(&mut values, item)),
+    }
     values
 }
 
 /// As `Vec::push`, but unwinds where that would abort.
 #[inline(always)]
 pub fn push<T>(values: &mut Vec<T>, value: T) {
-    if values.try_reserve(1).is_err() {
-        refuse(2 * size_of_val(values.as_slice()));
+    if values.len() == values.capacity() {
+        make_room(values);
     }
     values.push(value);
+}
+
+#[cold]
+fn make_room<T>(values: &mut Vec<T>) {
+    let mut larger = room_for((2 * values.len()).max(16));
+    larger.append(values);
+    *values = larger;
 }
 
 /// For a collection that failed to grow to about this size.
@@ -170,11 +194,11 @@ impl HostMemory {
         Ok(memory)
     }
 
-    fn reused(bytes: usize) -> Option<Self> {
+    pub fn reused(bytes: usize) -> Option<Self> {
         POOL.take(size_class(bytes)).map(|block| Self::from_block(block, bytes))
     }
 
-    fn fresh(bytes: usize) -> Result<Self> {
+    pub fn fresh(bytes: usize) -> Result<Self> {
         let block = within_share(bytes, || Block::allocate(size_class(bytes)))?;
         Ok(Self::from_block(block, bytes))
     }
@@ -261,6 +285,13 @@ struct CacheLine([u8; CACHE_LINE]);
 impl Scratch {
     pub fn new<T>(length: usize) -> Self {
         Self(filled(CacheLine([0; CACHE_LINE]), (length * size_of::<T>()).div_ceil(CACHE_LINE)))
+    }
+
+    /// Makes room for this many values. Those that it held may be lost.
+    pub fn reserve<T>(&mut self, length: usize) {
+        if size_of_val(self.0.as_slice()) < length * size_of::<T>() {
+            *self = Self::new::<T>(length + length / 4);
+        }
     }
 
     #[inline(always)]

@@ -5,10 +5,13 @@ pub mod simd;
 #[macro_use]
 mod keys;
 
+mod bits;
 mod components;
 mod convert;
 mod exchange;
+mod fused;
 pub mod gather;
+mod helpers;
 mod histogram;
 mod layout;
 mod map;
@@ -38,6 +41,8 @@ use crate::image::{Image, Shape};
 use crate::interrupt;
 use crate::primitive::Backend;
 use crate::primitive::custom::Custom;
+use crate::primitive::map::Program;
+use crate::primitive::reduce::Sum;
 use memory::HostMemory;
 use output::Output;
 
@@ -91,6 +96,10 @@ impl Backend for Cpu {
         let bytes = pixels.start * size..pixels.end * size;
         target.make_writable();
         target.storage::<HostMemory>().overwrite(start * size, source.storage(), bytes)
+    }
+
+    fn sum_of(&self, program: &Program) -> Result<Sum> {
+        Ok(map::sum(program))
     }
 
     fn release_memory(&self) -> usize {

@@ -12,22 +12,36 @@ use crate::interrupt;
 /// A result this large will not be found in the cache by the next operation anyway.
 const STREAMING_BYTES: usize = 12 << 20;
 
+pub fn is_worth_streaming(bytes: usize) -> bool {
+    bytes >= STREAMING_BYTES
+}
+
 pub struct Output {
     pub dtype: DType,
     shape: Shape,
     memory: HostMemory,
     bytes: usize,
+    streams: bool,
 }
 
 impl Output {
     pub fn new(dtype: DType, shape: Shape) -> Result<Self> {
         let bytes = shape.pixels() * dtype.size();
-        Ok(Self { dtype, shape, memory: HostMemory::new(bytes)?, bytes })
+        let reused = HostMemory::reused(bytes);
+        // Linux zeroes a fresh page just before it is written, which leaves it in the cache.
+        let streams = is_worth_streaming(bytes) && reused.is_some();
+        let memory = reused.map_or_else(|| HostMemory::fresh(bytes), Ok)?;
+        Ok(Self { dtype, shape, memory, bytes, streams })
     }
 
     pub fn finish(self) -> Image {
         publish_writes();
         Image::new(self.dtype, self.shape, self.memory)
+    }
+
+    /// For working memory, which threads filled.
+    pub fn into_memory(self) -> HostMemory {
+        self.memory
     }
 
     pub fn as_ptr(&self) -> *const u8 {
@@ -36,7 +50,7 @@ impl Output {
 
     /// Whether [`Self::write`] goes past the cache.
     pub fn streams(&self) -> bool {
-        self.bytes >= STREAMING_BYTES
+        self.streams
     }
 
     /// `length` values from the index `start`.
@@ -86,23 +100,37 @@ impl<'a> Store<'a> {
     /// # Safety
     /// As for [`Output::write`].
     pub unsafe fn put(&mut self, start: usize, pixels: &[u8], from: DType) {
-        let mut pixels = pixels;
         interrupt::check();
-        let to = self.output.dtype;
-        if from != to {
-            let converted = &mut self.converted.get_mut()[..pixels.len() / from.size() * to.size()];
-            convert(pixels, from, converted, to);
-            pixels = converted;
-        }
         // SAFETY: the caller's promise.
-        unsafe { self.output.write(start * to.size(), pixels) };
+        unsafe { self.put_at_once(start, pixels, from) };
+    }
+
+    /// The same, without listening for an interrupt.
+    ///
+    /// # Safety
+    /// As for [`Output::write`].
+    pub unsafe fn put_at_once(&mut self, start: usize, pixels: &[u8], from: DType) {
+        let (output, to) = (self.output, self.output.dtype);
+        let (start, bytes) = (start * to.size(), (pixels.len() >> from.size().ilog2()) * to.size());
+        // SAFETY: the caller's promise.
+        unsafe {
+            if from == to {
+                output.write(start, pixels);
+            } else if output.streams() {
+                let converted = &mut self.converted.get_mut()[..bytes];
+                convert(pixels, from, converted, to);
+                output.write(start, converted);
+            } else {
+                convert(pixels, from, output.part(start, bytes), to);
+            }
+        }
     }
 }
 
 /// An ordinary store first reads the line it overwrites; these do not, which halves the traffic.
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
-fn stream(target: &mut [u8], source: &[u8]) {
+pub fn stream(target: &mut [u8], source: &[u8]) {
     use std::arch::x86_64::{__m128i, _mm_loadu_si128, _mm_stream_si128};
 
     let before = target.as_ptr().align_offset(64).min(target.len());
@@ -124,7 +152,7 @@ fn stream(target: &mut [u8], source: &[u8]) {
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-fn stream(target: &mut [u8], source: &[u8]) {
+pub fn stream(target: &mut [u8], source: &[u8]) {
     target.copy_from_slice(source);
 }
 

@@ -41,6 +41,12 @@ fn supported() -> Vec<(&'static str, Level)> {
     found.chain([("baseline", Level::baseline())]).collect()
 }
 
+/// AVX-512 has 32, where the narrower sets of x86 have 16.
+#[inline(always)]
+pub fn has_many_registers<S: Simd>(_: S) -> bool {
+    S::f32s::LEN == 16
+}
+
 /// Asks for a cache line ahead of its use, into L2. Any address is harmless.
 #[inline(always)]
 pub fn prefetch(address: usize) {
@@ -103,4 +109,28 @@ pub fn store_all<S: Simd, V: SimdBase<S>>(vectors: &[V], target: &mut [V::Elemen
     for (vector, part) in vectors.iter().zip(target.chunks_exact_mut(V::LEN)) {
         vector.store_slice(part);
     }
+}
+
+/// Copies the `N` values from each of the places. It is kept apart from vectorised code, because a
+/// gather instruction is slower than single loads on many processors.
+///
+/// # Safety
+/// Those values must lie within `source`.
+#[inline(never)]
+pub unsafe fn pick<T: Copy, const N: usize>(source: &[T], places: &[u32], picked: &mut [[T; N]]) {
+    // SAFETY: the caller's promise.
+    let at = |place: u32| unsafe { source.as_ptr().add(place as usize).cast::<[T; N]>().read() };
+    let ((blocks, rest), picked) = (places.as_chunks::<8>(), &mut picked[..places.len()]);
+    let (whole, last) = picked.as_chunks_mut::<8>();
+    for (values, places) in whole.iter_mut().zip(blocks) {
+        values.iter_mut().zip(places).for_each(|(value, &place)| *value = at(place));
+    }
+    last.iter_mut().zip(rest).for_each(|(value, &place)| *value = at(place));
+}
+
+/// Asks for the bytes that lie this far after some others.
+#[inline(always)]
+pub fn prefetch_after<T>(values: &[T], distance: usize) {
+    let first = values.as_ptr().addr().wrapping_add(distance);
+    (0..size_of_val(values)).step_by(64).for_each(|byte| prefetch(first.wrapping_add(byte)));
 }

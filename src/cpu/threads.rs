@@ -1,67 +1,62 @@
-//! The one thread pool.
+//! Dividing work into tasks for the threads.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex};
-use std::thread::{self};
-use std::time::Duration;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
-use super::{output, share};
+use super::helpers::{self, share_out};
+use super::output;
 use crate::interrupt;
-use crate::sync::{OnExit, hold_during_forks, lock};
+use crate::sync::lock;
 
-/// Waking a thread costs about as much as a simple pass over this many pixels.
-const WORK_PER_THREAD: usize = 1 << 18;
-
-/// The threads beside the caller's own, and the process that started them.
-static HELPERS: Mutex<Option<(u32, Option<&'static ThreadPool>)>> = Mutex::new(None);
-
-fn helpers() -> Option<&'static ThreadPool> {
-    hold_during_forks!(lock(&HELPERS));
-    let process = std::process::id();
-    let mut helpers = lock(&HELPERS);
-    match *helpers {
-        Some((owner, pool)) if owner == process => pool,
-        // A fork leaves the threads behind. Their pool could never be joined, so it is leaked.
-        _ => helpers.insert((process, start_helpers())).1,
-    }
-}
-
-fn start_helpers() -> Option<&'static ThreadPool> {
-    let count = Some(share::cores().threads - 1).filter(|&count| count > 0)?;
-    let builder = ThreadPoolBuilder::new().num_threads(count);
-    // Where a limit on processes forbids more threads, the caller works alone.
-    let pool = builder.thread_name(|index| format!("gpuimg-{index}")).build().ok()?;
-    Some(Box::leak(Box::new(pool)))
-}
+/// Calling a thread in costs about as much as a simple pass over this many pixels.
+const WORK_PER_THREAD: usize = 1 << 17;
 
 /// How many threads are worth using for `work`, counted in pixels of a simple pass.
 pub fn count_for(work: usize) -> usize {
     match work / WORK_PER_THREAD {
         0 | 1 => 1,
-        wanted => helpers().map_or(1, |pool| wanted.min(pool.current_num_threads() + 1)),
+        wanted => wanted.min(helpers::count() + 1),
     }
 }
 
+/// The next task of one thread's share, on a cache line of its own.
+#[repr(align(64))]
+struct Cursor(AtomicUsize);
+
 /// Runs tasks `0..tasks` on up to `threads` threads, and returns each thread's state.
+///
+/// Each starts on a share of its own, and then helps with the others. So it tends to find in its
+/// cache what it made in the operation before, and no two fault in the same fresh page.
 pub fn for_each<State: Send>(
     threads: usize,
     tasks: usize,
     new_state: impl Fn() -> State + Sync,
     run: impl Fn(&mut State, usize) + Sync,
 ) -> Vec<State> {
-    let next = AtomicUsize::new(0);
-    let states = Mutex::new(Vec::new());
-    share_out(threads.min(tasks), &|| {
+    let work_through = |claimed: &mut dyn Iterator<Item = usize>| {
         let mut state = new_state();
-        let claimed = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        for task in claimed.take_while(|&task| task < tasks) {
+        for task in claimed {
             interrupt::check();
             run(&mut state, task);
         }
         output::publish_writes();
+        state
+    };
+    let threads = threads.min(tasks);
+    if threads <= 1 {
+        return vec![work_through(&mut (0..tasks))];
+    }
+    let start = |share: usize| share * tasks / threads;
+    let cursors: Vec<_> = (0..threads).map(|share| Cursor(start(share).into())).collect();
+    let states = Mutex::new(Vec::with_capacity(threads));
+    share_out(threads, &|own| {
+        let mut claimed = (own..threads).chain(0..own).flat_map(|share| {
+            let (Cursor(next), end) = (&cursors[share], start(share + 1));
+            std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
+                .take_while(move |&task| task < end)
+        });
+        let state = work_through(&mut claimed);
         lock(&states).push(state);
     });
     std::mem::take(&mut lock(&states))
@@ -100,30 +95,4 @@ pub fn for_each_chunk<T: Send>(
 
 pub fn nth_range(index: usize, step: usize, length: usize) -> Range<usize> {
     index * step..length.min((index + 1) * step)
-}
-
-/// The caller works too, so nothing waits for a sleeping thread to start.
-fn share_out(threads: usize, worker: &(dyn Fn() + Sync)) {
-    let Some(pool) = (threads > 1).then(helpers).flatten() else { return worker() };
-    let (busy, caller_has_left) = (AtomicUsize::new(threads - 1), Arc::new(AtomicBool::new(false)));
-    let caller = thread::current();
-    pool.in_place_scope(|scope| {
-        let _leaving = OnExit(|| caller_has_left.store(true, Ordering::Relaxed));
-        for _ in 1..threads {
-            scope.spawn(|_| {
-                let _done = OnExit(|| {
-                    if busy.fetch_sub(1, Ordering::Release) == 1 {
-                        caller.unpark();
-                    }
-                });
-                interrupt::helping(&caller_has_left, worker);
-            });
-        }
-        worker();
-        // Only the caller hears of an interrupt, so it must stay awake for the others.
-        while busy.load(Ordering::Acquire) > 0 {
-            thread::park_timeout(Duration::from_millis(50));
-            interrupt::check();
-        }
-    });
 }

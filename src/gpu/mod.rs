@@ -40,6 +40,7 @@ use crate::error::Result;
 use crate::image::{Image, Shape};
 use crate::interrupt;
 use crate::primitive::Backend;
+use crate::primitive::fused::Fused;
 use buffer::{Buffer, DeviceMemory};
 use disk_cache::DiskCache;
 use kernels::Kernels;
@@ -86,6 +87,8 @@ impl From<&Image> for Argument {
         image.storage::<Buffer>().into()
     }
 }
+
+impl Fused for Gpu {}
 
 impl Backend for Gpu {
     fn zeros(&self, dtype: DType, shape: Shape) -> Result<Image> {

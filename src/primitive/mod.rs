@@ -4,6 +4,7 @@ pub mod components;
 pub mod custom;
 pub mod exchange;
 pub mod footprint;
+pub mod fused;
 pub mod histogram;
 pub mod layout;
 pub mod map;
@@ -34,6 +35,7 @@ pub trait Backend:
     components::Components
     + custom::Custom
     + exchange::Exchange
+    + fused::Fused
     + histogram::Histogram
     + layout::Layout
     + map::Map
@@ -67,6 +69,11 @@ pub trait Backend:
         target: &Image,
         start: usize,
     ) -> Result<()>;
+
+    /// The sum of an expression's pixels, of which there is at least one.
+    fn sum_of(&self, program: &map::Program) -> Result<reduce::Sum> {
+        self.sum(&self.map(program)?)
+    }
 
     /// Gives back what waits for reuse, and returns its size in bytes.
     fn release_memory(&self) -> usize;

@@ -17,7 +17,8 @@ pub struct Sampling<'a> {
     pub shape: Shape,
     /// The rows for x, y and z.
     pub matrix: [[f32; 4]; 3],
-    /// Float32 images of the result's shape, added to the positions along x, y and z.
+    /// Float32 images of the result's shape, added to the positions along x, y and z. A sample that
+    /// they take out of the image is 0, with no blend.
     pub shifts: [Option<&'a Image>; 3],
     /// Whether to blend along x, then y, then z, as `fma(t, b - a, a)`, or `a` alone if `t` is 0.
     /// Otherwise the pixel that holds the position is copied.

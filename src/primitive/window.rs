@@ -14,7 +14,7 @@ pub trait Window {
 }
 
 pub struct Weights {
-    /// At least one.
+    /// At least one, in row-major order.
     pub spans: Vec<Span>,
     /// One for each pixel of the spans.
     pub values: Vec<f32>,

@@ -3,12 +3,12 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use numpy::PyUntypedArray;
-use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
 use super::call::{ArgumentError, work};
 use super::device::PyDevice;
 use super::host_array;
+use super::map::map::PySum;
 use crate::activity::DEVICE_NANOS;
 use crate::algorithm::{convert, statistics};
 use crate::cpu::memory::HostMemory;
@@ -19,7 +19,6 @@ use crate::error::Result;
 use crate::image::{Extremes, Image, Shape};
 use crate::interrupt;
 use crate::primitive::Backend;
-use crate::primitive::reduce::{LOWEST_EXPONENT, Sum};
 
 static WAITS: AtomicBool = AtomicBool::new(false);
 
@@ -267,18 +266,6 @@ impl PyImage {
     }
 
     fn sum(&self, py: Python) -> PyResult<Py<PyAny>> {
-        match self.measure(py, statistics::sum)? {
-            Sum::Integer(sum) => sum.into_py_any(py),
-            Sum::Float(sum) => sum.rounded().into_py_any(py),
-        }
-    }
-
-    /// Digits of 32 bits with their carries, the exponent of the first, and the sum of the pixels
-    /// that are not finite.
-    fn exact_sum(&self, py: Python) -> PyResult<(Vec<i128>, i32, f64)> {
-        Ok(match self.measure(py, statistics::sum)? {
-            Sum::Integer(sum) => (vec![sum], 0, 0.0),
-            Sum::Float(sum) => (sum.digits.to_vec(), LOWEST_EXPONENT, sum.non_finite),
-        })
+        PySum(self.measure(py, statistics::sum)?).value(py)
     }
 }

@@ -5,12 +5,22 @@ pub mod layout {
     use pyo3::prelude::*;
 
     use crate::algorithm::layout::{self, Region};
+    use crate::dtype::DType;
+    use crate::image::Shape;
     use crate::python::image::PyImage;
 
     #[pyfunction]
     fn read(py: Python, image: &PyImage, region: Region, shape: Vec<usize>) -> PyResult<PyImage> {
         image.derive(py, |backend, image| {
             Ok(layout::read(backend, image, &region, &shape)?.no_larger_than(image))
+        })
+    }
+
+    /// The caller must write every pixel.
+    #[pyfunction]
+    fn blank(py: Python, beside: &PyImage, shape: Vec<usize>, dtype: &str) -> PyResult<PyImage> {
+        PyImage::produce(py, beside.device, |backend| {
+            backend.blank(DType::from_name(dtype)?, Shape::from_lengths(&shape)?)
         })
     }
 

@@ -2,13 +2,16 @@
 
 #[pyo3::pymodule]
 pub mod map {
+    use pyo3::IntoPyObjectExt;
     use pyo3::prelude::*;
 
+    use crate::algorithm::statistics;
     use crate::dtype::DType;
     use crate::error::Result;
     use crate::primitive::map::Operand;
     use crate::primitive::map::expression::{Expression, Node};
     use crate::primitive::map::operator::Operator;
+    use crate::primitive::reduce::{LOWEST_EXPONENT, Sum};
     use crate::python::image::PyImage;
 
     #[pyclass(frozen, name = "Expression")]
@@ -32,22 +35,74 @@ pub mod map {
             dtype: Option<&str>,
             shapes: Option<Vec<Vec<usize>>>,
         ) -> PyResult<PyImage> {
-            let operands = operands.iter().enumerate().map(|(index, operand)| {
-                let Ok(image) = operand.cast::<PyImage>() else {
-                    return Ok(Operand::Scalar(operand.extract()?));
-                };
-                let image = beside.beside(image.get())?;
-                Ok(match shapes.as_ref().and_then(|shapes| shapes.get(index)) {
-                    Some(lengths) => Operand::Broadcast(image, lengths),
-                    None => Operand::Image(image),
-                })
-            });
-            let operands = operands.collect::<PyResult<Vec<_>>>()?;
+            let operands = bound_operands(beside, &operands, shapes.as_deref())?;
             PyImage::produce(py, beside.device, |backend| {
                 let dtype = dtype.map(DType::from_name).transpose()?;
                 backend.map(&self.0.bind(&operands, &shape, dtype)?)
             })
         }
+
+        /// The sum of what `evaluate` would give, without an image of it on the CPU.
+        fn add_up(
+            &self,
+            py: Python,
+            beside: &PyImage,
+            operands: Vec<Bound<PyAny>>,
+            shape: Vec<usize>,
+            dtype: Option<&str>,
+            shapes: Option<Vec<Vec<usize>>>,
+        ) -> PyResult<PySum> {
+            let operands = bound_operands(beside, &operands, shapes.as_deref())?;
+            let sum = beside.measure(py, |backend, _| {
+                let dtype = dtype.map(DType::from_name).transpose()?;
+                statistics::sum_of(backend, &self.0.bind(&operands, &shape, dtype)?)
+            });
+            sum.map(PySum)
+        }
+    }
+
+    /// The exact sum of some pixels.
+    #[pyclass(frozen, name = "Sum")]
+    pub struct PySum(pub Sum);
+
+    #[pymethods]
+    impl PySum {
+        /// An integer, or a float that was rounded once.
+        #[getter]
+        pub fn value(&self, py: Python) -> PyResult<Py<PyAny>> {
+            match &self.0 {
+                Sum::Integer(sum) => sum.into_py_any(py),
+                Sum::Float(sum) => sum.rounded().into_py_any(py),
+            }
+        }
+
+        /// Digits of 32 bits with their carries, the exponent of the first, and the sum of the
+        /// pixels that are not finite.
+        #[getter]
+        fn parts(&self) -> (Vec<i128>, i32, f64) {
+            match &self.0 {
+                Sum::Integer(sum) => (vec![*sum], 0, 0.0),
+                Sum::Float(sum) => (sum.digits.to_vec(), LOWEST_EXPONENT, sum.non_finite),
+            }
+        }
+    }
+
+    fn bound_operands<'a>(
+        beside: &PyImage,
+        operands: &'a [Bound<PyAny>],
+        shapes: Option<&'a [Vec<usize>]>,
+    ) -> PyResult<Vec<Operand<'a>>> {
+        let bound = operands.iter().enumerate().map(|(index, operand)| {
+            let Ok(image) = operand.cast::<PyImage>() else {
+                return Ok(Operand::Scalar(operand.extract()?));
+            };
+            let image = beside.beside(image.get())?;
+            Ok(match shapes.and_then(|shapes| shapes.get(index)) {
+                Some(lengths) => Operand::Broadcast(image, lengths),
+                None => Operand::Image(image),
+            })
+        });
+        bound.collect()
     }
 
     fn node((name, integers, constant): (String, Vec<i32>, f64)) -> Result<Node> {

@@ -8,6 +8,7 @@ mod device;
 mod dlpack;
 mod exchange;
 mod filter;
+mod fused;
 mod histogram;
 mod host_array;
 mod image;
@@ -43,6 +44,6 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<image::PyImage>()?;
     module.add_function(wrap_pyfunction!(image::set_waiting, module)?)?;
     device::add_functions(module)?;
-    add_families!(module: activity, components, custom, exchange, filter, histogram, layout, map, project, regions, resample, segment);
+    add_families!(module: activity, components, custom, exchange, filter, fused, histogram, layout, map, project, regions, resample, segment);
     Ok(())
 }

@@ -10,6 +10,7 @@ from gpuimg._core import (
     custom,
     exchange,
     filter,
+    fused,
     histogram,
     layout,
     map,
@@ -31,6 +32,7 @@ __all__ = [
     "custom",
     "exchange",
     "filter",
+    "fused",
     "histogram",
     "kernel_cache_folder",
     "layout",
@@ -96,7 +98,6 @@ class Image:
     def extremes(self) -> tuple[float, float]: ...
     def is_small(self) -> bool: ...
     def sum(self) -> int | float: ...
-    def exact_sum(self) -> tuple[list[int], int, float]: ...
 
 def set_library_folders(folders: Sequence[str]) -> None: ...
 def set_waiting(waits: bool) -> bool: ...

@@ -3,11 +3,12 @@ from typing import TypeAlias
 
 from gpuimg._core import Image
 
-__all__ = ["nonzero", "read", "scatter", "write"]
+__all__ = ["blank", "nonzero", "read", "scatter", "write"]
 
 _Region: TypeAlias = tuple[int, Sequence[int]]
 
 def read(image: Image, region: _Region, shape: Sequence[int]) -> Image: ...
+def blank(beside: Image, shape: Sequence[int], dtype: str) -> Image: ...
 def write(
     source: Image, part: _Region, target: Image, region: _Region, shape: Sequence[int]
 ) -> None: ...

@@ -3,7 +3,7 @@ from typing import final
 
 from gpuimg._core import Image
 
-__all__ = ["Expression", "operators"]
+__all__ = ["Expression", "Sum", "operators"]
 
 @final
 class Expression:
@@ -16,5 +16,20 @@ class Expression:
         dtype: str | None,
         shapes: Sequence[Sequence[int]] | None,
     ) -> Image: ...
+    def add_up(
+        self,
+        beside: Image,
+        operands: Sequence[Image | float],
+        shape: Sequence[int],
+        dtype: str | None,
+        shapes: Sequence[Sequence[int]] | None,
+    ) -> Sum: ...
+
+@final
+class Sum:
+    @property
+    def value(self) -> int | float: ...
+    @property
+    def parts(self) -> tuple[list[int], int, float]: ...
 
 def operators() -> list[tuple[str, int]]: ...

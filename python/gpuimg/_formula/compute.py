@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from gpuimg._arguments import number, pixel_type
 from gpuimg._array import Array
-from gpuimg._axes import common_axes
+from gpuimg._axes import Axes, common_axes
+from gpuimg._core import Image
+from gpuimg._core.map import Expression, Sum
 from gpuimg._errors import ArgumentError
 from gpuimg._formula.language import parse
 from gpuimg._inputs import ImageLike, as_array, device_of
 
 _NUMBERS = (int, float, np.integer, np.floating, np.bool_)
+_Shape: TypeAlias = tuple[int, ...]
+_Arguments: TypeAlias = tuple[Image, list[Any], _Shape, str | None, list[_Shape] | None]
+"""Of the core's ``evaluate`` and ``add_up``."""
 
 
 def compute(
@@ -25,6 +30,19 @@ def compute(
     other and against ``like``, which need not be read. Each text compiles a kernel, so a
     number that varies must be an operand.
     """
+    expression, arguments, axes = _bound(formula, dtype, like, operands)
+    return Array(expression.evaluate(*arguments), arguments[2], axes)
+
+
+def add_up(formula: str, dtype: object, /, **operands: Any) -> Sum:
+    """The exact sum of what ``compute`` would give."""
+    expression, arguments, _ = _bound(formula, dtype, None, operands)
+    return expression.add_up(*arguments)
+
+
+def _bound(
+    formula: str, dtype: object, like: ImageLike | None, operands: dict[str, Any]
+) -> tuple[Expression, _Arguments, Axes]:
     expression, names, tables = parse(formula)
     first = None if like is None else as_array(like)
     values: list[Any] = []
@@ -49,7 +67,7 @@ def compute(
         axes = common_axes([image._axes for image in images])
         shapes = [() if name in tables else np.shape(operands[name]) for name in names]
     wanted = None if dtype is None else pixel_type(dtype)
-    return Array(expression.evaluate(first._image, values, shape, wanted, shapes), shape, axes)
+    return expression, (first._image, values, shape, wanted, shapes), axes
 
 
 def _broadcast_shape(shapes: list[tuple[int, ...]]) -> tuple[int, ...]:

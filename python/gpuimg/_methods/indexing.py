@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Sequence
 from typing import Any
 
@@ -27,14 +28,14 @@ def read(array: Array, key: object) -> Array:
 
 def read_clamped(array: Array, starts: Sequence[int], shape: Sequence[int]) -> Array:
     """A box that may reach beyond the array, where it repeats the edge pixels."""
-    sides = list(zip(starts, shape, array.shape, strict=True))
+    sides, steps = list(zip(starts, shape, array._shape, strict=True)), strides(array._shape)
     if all(0 <= start <= whole - length for start, length, whole in sides):
-        return read(array, tuple(slice(start, start + length) for start, length, _ in sides))
+        first = sum(map(operator.mul, starts, steps))
+        return Array(layout.read(array._image, (first, steps), shape), tuple(shape), array._axes)
     if not array.size:
         raise ArgumentError(f"an image of shape {array.shape} has no pixels to take")
     check_indexable(array)
     grids = np.ix_(*(np.arange(start, start + n).clip(0, whole - 1) for start, n, whole in sides))
-    steps = strides(array.shape)
     terms = [
         table(grid * step, "uint32", array.device) for grid, step in zip(grids, steps, strict=True)
     ]

@@ -28,6 +28,32 @@ class Selection(NamedTuple):
 
 
 def select(array: Array, key: object) -> Selection:
+    parts = key if type(key) is tuple else (key,)
+    return _sliced(array, parts) or _of_any_key(array, key)
+
+
+def _sliced(array: Array, parts: tuple[Any, ...]) -> Selection | None:
+    """The usual key, which has nothing but integers and slices, at a fraction of the cost."""
+    lengths, step = array._shape, array.size
+    if len(parts) > len(lengths) or not step:
+        return None
+    start, sources, shape, scales, moves = 0, [], [], [], []
+    for axis, length in enumerate(lengths):
+        part, step = parts[axis] if axis < len(parts) else slice(None), step // length
+        if type(part) is int and -length <= part < length:
+            start += part % length * step
+        elif type(part) is slice and (span := _span(part, length)):
+            start += span.start * step
+            sources.append(axis)
+            shape.append(len(span))
+            scales.append(span.step if len(span) > 1 else 1)
+            moves.append(step * scales[-1])
+        else:
+            return None
+    return Selection(tuple(shape), array._axes.picked(sources, scales), (start, moves))
+
+
+def _of_any_key(array: Array, key: object) -> Selection:
     items, steps = _items(array, key), strides(array.shape)
     start, axis, place, scattered = 0, 0, None, False
     sources: list[int | None] = []

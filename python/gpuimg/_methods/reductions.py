@@ -10,11 +10,11 @@ from numpy.typing import DTypeLike
 
 from gpuimg._arguments import number, pixel_type
 from gpuimg._array import Array, AxisLike
-from gpuimg._core import project
+from gpuimg._core import fused, project
 from gpuimg._destination import deliver
 from gpuimg._errors import ArgumentError
-from gpuimg._formula.compute import compute
-from gpuimg._methods.shapes import axis_indices, converted, table, transpose, viewed
+from gpuimg._formula.compute import add_up, compute
+from gpuimg._methods.shapes import axis_indices, permuted, table, viewed
 
 
 def reduce(
@@ -51,7 +51,7 @@ def along(name: str, array: Array, axes: list[int], dtype: str | None, ddof: flo
     shape, meaning = [array.shape[index] for index in kept], array._axes.picked(kept)
     first, length = axes[0] if axes else 0, math.prod(array.shape[index] for index in axes)
     if axes != list(range(first, first + len(axes))):
-        array, first = transpose(array, [*axes, *kept]), 0
+        array, first = permuted(array, [*axes, *kept]), 0
     lines = viewed(array, (math.prod(shape[:first]), length, math.prod(shape[first:])))
     return viewed(_of_lines(name, lines, dtype, ddof), shape, meaning)
 
@@ -68,8 +68,11 @@ def _of_lines(name: str, lines: Array, dtype: str | None, ddof: float) -> Array:
     if name in ("sum", "mean"):
         return _project(name, lines, dtype or "float32")
     if name in ("any", "all"):
-        found = _project("sum", lines != 0 if name == "any" else lines == 0, "uint32")
-        return compute("a > 0" if name == "any" else "a == 0", dtype, a=found)
+        if lines.dtype.kind not in "bu" or not lines.shape[1]:
+            found = _project("sum", lines != 0 if name == "any" else lines == 0, "uint32")
+            return compute("a > 0" if name == "any" else "a == 0", dtype, a=found)
+        found = _project("max" if name == "any" else "min", lines, lines._image.dtype)
+        return compute("a > 0", dtype, a=found)
     if name in ("argmin", "argmax"):
         best = _project(name[3:], lines, lines._image.dtype)
         positions = compute("where(a == b or a != a, ramp_y(), 2147483647)", None, a=lines, b=best)
@@ -89,23 +92,51 @@ def _of_all(name: str, array: Array, ddof: float) -> Any:
     if name in ("min", "max"):
         return array.dtype.type(array._image.extremes()[name == "max"])
     if name in ("any", "all"):
-        count = converted(array, "bool")._image.sum()
+        count = add_up("a", "bool", a=array).value
         return np.bool_(count > 0 if name == "any" else count == array.size)
     if name == "sum":
         return np.array(array._image.sum())[()]
     if not array.size:
         raise ArgumentError(f"an empty image has no {name}")
     if name in ("argmin", "argmax"):
+        if (index := fused.first_extreme(array._image, name == "argmax")) is not None:
+            return np.intp(index)
         best = array._image.extremes()[name == "argmax"]
         found = compute("where(a == b or a != a, pixel_index(), 4294967295)", None, a=array, b=best)
         return np.intp(found._image.extremes()[0])
     if name == "mean":
         return np.float64(array._image.sum() / array.size)
-    values, scale = _conditioned(array)
-    gaps = compute("(a - b) * c", None, a=values, b=values._image.sum() / array.size, c=1 / scale)
-    spread = (gaps * gaps)._image.sum() - gaps._image.sum() ** 2 / array.size
-    variance = max(spread, 0) / (array.size - ddof) * scale**2 if array.size > ddof else math.nan
+    spread = _spread_of_short_integers(array) if array.itemsize < 4 else _spread(array)
+    variance = spread / (array.size - ddof) if array.size > ddof else math.nan
     return np.float64(variance if name == "var" else math.sqrt(variance))
+
+
+def _spread_of_short_integers(array: Array) -> float:
+    """The sum of the squared deviations from the mean, rounded once."""
+    wide = "int32" if array.dtype.kind == "i" else "uint32"
+    total, squares = fused.sum_and_squares(array._image) or (
+        array._image.sum(),
+        add_up("a * a", wide, a=array).value,
+    )
+    return (array.size * squares - total * total) / array.size
+
+
+def _spread(array: Array) -> float:
+    """Most floats can be squared as they are, which spares a pass for their range."""
+    if (
+        array.dtype.kind == "f"
+        and 2.0**-70 < (spread := _spread_in(array, 1)) / array.size < 2.0**70
+    ):
+        return spread
+    return _spread_in(*_conditioned(array))
+
+
+def _spread_in(values: Array, unit: float) -> float:
+    mean = values._image.sum() / values.size
+    centre = float(np.float32(mean))
+    formula = "(a - b) ** 2" if unit == 1 else "((a - b) * c) ** 2"
+    squares = add_up(formula, None, a=values, b=centre, c=1 / unit).value * unit**2
+    return max(squares - values.size * (mean - centre) ** 2, 0)
 
 
 def _conditioned(array: Array) -> tuple[Array, float]:

@@ -18,7 +18,11 @@ from gpuimg._inputs import from_numpy
 
 def strides(shape: Sequence[int]) -> list[int]:
     """In pixels."""
-    return [math.prod(shape[axis + 1 :]) for axis in range(len(shape))]
+    steps, step = [], 1
+    for length in reversed(shape):
+        steps.append(step)
+        step *= length
+    return steps[::-1]
 
 
 def viewed(array: Array, shape: Sequence[int], axes: Axes | None = None) -> Array:
@@ -48,6 +52,8 @@ def table(values: Any, dtype: str, device: Device) -> Array:
 
 
 def axis_indices(axis: int | Sequence[int], ndim: int) -> list[int]:
+    if type(axis) is int and -ndim <= axis < ndim:
+        return [axis % ndim]
     given = [whole_number(n, "axis") for n in (axis if np.iterable(axis) else [axis])]
     for index in given:
         if not -ndim <= index < ndim:
@@ -62,7 +68,13 @@ def transpose(array: Array, order: Sequence[int] | None) -> Array:
     axes = list(range(array.ndim))[::-1] if order is None else axis_indices(order, array.ndim)
     if len(axes) != array.ndim:
         raise ArgumentError(f"{order} does not name all {array.ndim} axes")
-    steps, shape = strides(array.shape), tuple(array.shape[axis] for axis in axes)
+    return permuted(array, axes)
+
+
+def permuted(array: Array, axes: Sequence[int]) -> Array:
+    """``axes`` holds each axis once."""
+    steps, lengths = strides(array._shape), array._shape
+    shape = tuple([lengths[axis] for axis in axes])
     image = layout.read(array._image, (0, [steps[axis] for axis in axes]), shape)
     return Array(image, shape, array._axes.picked(axes))
 

@@ -13,7 +13,7 @@ from gpuimg._array import Array
 from gpuimg._axes import common_axes, plain_axes
 from gpuimg._core import Device, Image, regions
 from gpuimg._errors import ArgumentError, OutOfMemoryError
-from gpuimg._formula.compute import compute
+from gpuimg._formula.compute import add_up
 from gpuimg._inputs import ImageLike, as_array, device_of
 from gpuimg._methods.shapes import converted, table, with_axes
 from gpuimg._operation import Reach, operation
@@ -30,7 +30,7 @@ def as_labels(source: ImageLike, device: Device | None = None) -> Array:
     """As uint32, after checking that all pixels can be ids."""
     image = as_array(source, device)
     labels = converted(image, "uint32")
-    if image.dtype.kind in "if" and compute("a != b", None, a=image, b=labels)._image.sum():
+    if image.dtype.kind in "if" and add_up("a != b", None, a=image, b=labels).value:
         raise ArgumentError(
             "labels must be whole numbers from 0 up, but these are negative, fractional or NaN; "
             "is this the intensity image?"
@@ -67,7 +67,7 @@ def paired(labels: ImageLike, intensity: ImageLike) -> tuple[Array, Array]:
 
 
 def _evenness(image: Array) -> float:
-    return compute("a == neighbour(a, 1, 0, 0)", None, a=image)._image.sum() / image.size
+    return add_up("a == neighbour(a, 1, 0, 0)", None, a=image).value / image.size
 
 
 def dense(shape: tuple[int, ...], device: Device, dtype: str = "float32") -> Array:
@@ -229,9 +229,11 @@ class Objects:
         return quotient(self.sums, self.area[:, None])
 
     def touch_border(self, axes: tuple[bool, bool, bool] = (True, True, True)) -> Column:
-        ends = np.array((*self.labels.shape[::-1], 1, 1, 1)[:3]) - 1
-        counts = np.array(axes, bool) & (np.arange(3) < self.labels.ndim)
-        return np.asarray((((self.lowest == 0) | (self.highest == ends)) & counts).any(axis=1))
+        touches = np.zeros(len(self), bool)
+        for axis, (length, counts) in enumerate(zip(self.labels.shape[::-1], axes, strict=False)):
+            if counts:
+                touches |= (self.lowest[:, axis] == 0) | (self.highest[:, axis] == length - 1)
+        return touches
 
     def intensities(self, image: ImageLike, *, moments: bool = False) -> Intensities:
         pixels = as_array(image, self.labels.device)

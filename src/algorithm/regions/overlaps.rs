@@ -1,10 +1,9 @@
 //! Which objects meet, found on the host by walking two lists of runs side by side.
 
-use std::collections::HashMap;
-
 use super::Objects;
 use crate::algorithm::graph::Partition;
-use crate::cpu::memory::{collected, push, refuse};
+use crate::cpu::memory::{collected, push};
+use crate::cpu::threads::{self, nth_range};
 use crate::dtype::DType;
 use crate::error::Result;
 use crate::image::{Image, Shape};
@@ -15,6 +14,9 @@ use crate::primitive::regions::{KeyRange, LabelRun, RunSums, power_of_two};
 
 /// Runs whose sums are held at one time.
 const BATCH: usize = 1 << 20;
+const RUNS_A_TASK: usize = 1 << 12;
+/// In pixels of a simple pass.
+const WORK_PER_RUN: usize = 64;
 
 /// Two objects, by their rows.
 pub struct Overlap {
@@ -24,6 +26,24 @@ pub struct Overlap {
     pub pixels: u64,
     /// The sum of the image over both pixels of each such pair.
     pub intensity: f64,
+}
+
+impl Overlap {
+    fn key(&self) -> u64 {
+        u64::from(self.first) << 32 | u64::from(self.second)
+    }
+}
+
+/// In rising order, with each pair once.
+fn joined(mut pairs: Vec<Overlap>) -> Vec<Overlap> {
+    pairs.sort_by_key(Overlap::key);
+    pairs.dedup_by(|later, kept| {
+        let is_same = later.key() == kept.key();
+        kept.pixels += if is_same { later.pixels } else { 0 };
+        is_same
+    });
+    pairs.shrink_to_fit();
+    pairs
 }
 
 impl Objects {
@@ -36,33 +56,37 @@ impl Objects {
         image: Option<&Image>,
     ) -> Result<Vec<Overlap>> {
         self.check_shape(other.shape)?;
-        let (mut places, mut pairs, mut sides) = (HashMap::new(), Vec::new(), Vec::new());
-        let runs = [self.runs(backend)?, other.runs(backend)?];
-        for_each_meeting(runs, self.shape, offset, |_, [a, b]| {
-            if a.label != b.label || !std::ptr::eq(self, other) {
-                places.try_reserve(1).unwrap_or_else(|_| refuse(32 * places.len()));
-                let label = *places
-                    .entry(u64::from(a.label) << 32 | u64::from(b.label))
-                    .or_insert_with(|| {
-                        let (first, second) = (a.label, b.label);
-                        push(&mut pairs, Overlap { first, second, pixels: 0, intensity: 0.0 });
-                        pairs.len() as u32 - 1
-                    });
-                pairs[label as usize].pixels += u64::from(a.length);
-                if image.is_some() {
-                    [a, b].into_iter().for_each(|run| push(&mut sides, LabelRun { label, ..run }));
+        image.map_or(Ok(()), |image| self.check_shape(image.shape))?;
+        let (ours, others) = (self.runs(backend)?, other.runs(backend)?);
+        let threads = threads::count_for(WORK_PER_RUN * ours.len());
+        let parts = threads::map(threads, ours.len().div_ceil(RUNS_A_TASK), |task| {
+            let (mut pairs, mut sides) = (Vec::new(), Vec::new());
+            let part = &ours[nth_range(task, RUNS_A_TASK, ours.len())];
+            for_each_meeting([part, others], self.shape, offset, |_, [a, b]| {
+                if a.label != b.label || !std::ptr::eq(self, other) {
+                    let (first, second, pixels) = (a.label, b.label, a.length.into());
+                    push(&mut pairs, Overlap { first, second, pixels, intensity: 0.0 });
+                    image.inspect(|_| push(&mut sides, [a, b]));
                 }
+            });
+            (joined(pairs), sides)
+        });
+        let (pairs, sides): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
+        let mut pairs = joined(collected(pairs.into_iter().flatten()));
+        let Some(image) = image else { return Ok(pairs) };
+        let mut sides = collected(sides.into_iter().flatten());
+        threads::for_each_chunk(threads, &mut sides, RUNS_A_TASK, |_, sides| {
+            for [a, b] in sides {
+                let key = u64::from(a.label) << 32 | u64::from(b.label);
+                a.label = pairs.partition_point(|pair| pair.key() < key) as u32;
+                b.label = a.label;
             }
         });
-        if let Some(image) = image {
-            self.check_shape(image.shape)?;
-            for runs in sides.chunks(BATCH) {
-                for (run, sums) in runs.iter().zip(backend.measure_runs(image, runs)?) {
-                    pairs[run.label as usize].intensity += sum_of(sums, image.dtype);
-                }
+        for runs in sides.as_flattened().chunks(BATCH) {
+            for (run, sums) in runs.iter().zip(backend.measure_runs(image, runs)?) {
+                pairs[run.label as usize].intensity += sum_of(sums, image.dtype);
             }
         }
-        pairs.sort_unstable_by_key(|pair| (pair.first, pair.second));
         Ok(pairs)
     }
 
@@ -105,7 +129,9 @@ fn for_each_meeting(
     [dz, dy, dx]: [isize; 3],
     mut visit: impl FnMut([usize; 2], [LabelRun; 2]),
 ) {
-    let (height, mut next) = (shape.height as isize, 0);
+    let height = shape.height as isize;
+    let first_row = ours.first().map_or(0, |run| run.row as isize + dz * height + dy);
+    let mut next = others.partition_point(|run| (run.row as isize) < first_row);
     let bounds = |run: &LabelRun| (run.row as isize, run.x as isize, (run.x + run.length) as isize);
     for (index, run) in ours.iter().enumerate() {
         let (row, start, end) = bounds(run);

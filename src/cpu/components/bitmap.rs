@@ -1,17 +1,12 @@
 //! The foreground as one bit a pixel, with an index of its runs.
 
-use fearless_simd::prelude::*;
-use fearless_simd::u8x64;
-
 use super::for_each_band;
-use crate::cpu::convert::convert;
+use crate::cpu::bits::{FLAG_BYTES, pack_row};
 use crate::cpu::memory::{HostMemory, Scratch, pixels};
 use crate::cpu::output::Output;
 use crate::dtype::DType;
 use crate::error::{Error, Result};
 use crate::image::{Image, Shape};
-
-const BLOCK_WORDS: usize = 32;
 
 pub struct Bitmap {
     pub shape: Shape,
@@ -76,7 +71,7 @@ impl Bitmap {
             let words =
                 unsafe { output.part(1 + rows.start * words_per_row, rows.len() * words_per_row) };
             let source = &pixels::<u8>(image)[rows.start * row_bytes..rows.end * row_bytes];
-            let mut flags = Scratch::new::<u8>(64 * BLOCK_WORDS);
+            let mut flags = Scratch::new::<u8>(FLAG_BYTES);
             vectorized!(simd => {
                 let rows = source.chunks_exact(row_bytes).zip(words.chunks_exact_mut(words_per_row));
                 for (row, words) in rows {
@@ -108,32 +103,6 @@ impl Bitmap {
     pub fn has_background(&self) -> bool {
         let count = |row: &[u64]| row.iter().map(|word| word.count_ones() as usize).sum::<usize>();
         self.words().bits[1..].chunks(self.words_per_row).any(|row| count(row) < self.shape.width)
-    }
-}
-
-#[inline(always)]
-fn pack_row<S: Simd>(simd: S, row: &[u8], dtype: DType, words: &mut [u64], flags: &mut [u8]) {
-    if dtype.size() == 1 {
-        return pack_bytes(simd, row, words);
-    }
-    for (block, words) in row.chunks(flags.len() * dtype.size()).zip(words.chunks_mut(BLOCK_WORDS))
-    {
-        let flags = &mut flags[..block.len() / dtype.size()];
-        convert(block, dtype, flags, DType::Bool);
-        pack_bytes(simd, flags, words);
-    }
-}
-
-#[inline(always)]
-fn pack_bytes<S: Simd>(simd: S, bytes: &[u8], words: &mut [u64]) {
-    let (whole, rest) = bytes.as_chunks::<64>();
-    for (word, bytes) in words.iter_mut().zip(whole) {
-        *word = !u8x64::from_slice(simd, bytes).simd_eq(0).to_bitmask();
-    }
-    if !rest.is_empty() {
-        let mut padded = [0; 64];
-        padded[..rest.len()].copy_from_slice(rest);
-        words[whole.len()] = !u8x64::from_slice(simd, &padded).simd_eq(0).to_bitmask();
     }
 }
 

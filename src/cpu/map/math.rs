@@ -1,12 +1,16 @@
 //! Float functions without branches or calls, so that loops over them vectorise.
 //!
-//! They work in doubles, which leaves the rounding to float32 as the only error of note. Outside
-//! its usual range each gives NaN, and the caller asks `libm` instead.
+//! Outside its usual range each gives NaN, and the caller asks `libm` instead. The polynomials in
+//! float32 are minimax fits, good to the last place or two.
 
-use std::f64::consts::{FRAC_1_PI, LN_2, LOG2_E, LOG10_2, PI};
+use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_2, LN_2, LOG2_E, PI};
 
-/// Added to a double, this leaves the nearest integer in the low bits.
-const ROUNDER: f64 = (3u64 << 51) as f64;
+/// Added to a float, this leaves the nearest integer in the low bits.
+const ROUNDER: f32 = (3 << 22) as f32;
+/// What [`LN_2`] lacks.
+const LN_2_TAIL: f32 = (std::f64::consts::LN_2 - LN_2 as f64) as f32;
+/// Up to here, eˣ and its power of two are finite.
+const LARGEST_EXPONENT: f32 = 88.0;
 
 /// NaN wins, and −0 is below +0.
 #[inline(always)]
@@ -21,126 +25,215 @@ pub fn maximum(a: f32, b: f32) -> f32 {
 }
 
 #[inline(always)]
-fn polynomial<const N: usize>(x: f64, rising: [f64; N]) -> f64 {
+fn polynomial<const N: usize>(x: f32, rising: [f32; N]) -> f32 {
     let mut sum = rising[N - 1];
     for power in (0..N - 1).rev() {
-        sum = sum * x + rising[power];
+        sum = sum.mul_add(x, rising[power]);
     }
     sum
 }
 
-/// 1 / n! for n = `first`, `first + step`, ….
-const fn reciprocal_factorials<const N: usize>(first: usize, step: usize) -> [f64; N] {
-    let (mut terms, mut factorial, mut n) = ([0.0; N], 1.0, 0);
-    while n <= first + step * (N - 1) {
-        if n >= first && (n - first).is_multiple_of(step) {
-            terms[(n - first) / step] = 1.0 / factorial;
-        }
-        n += 1;
-        factorial *= n as f64;
-    }
-    terms
+/// eˣ − 1 within ±½ ln 2.
+#[inline(always)]
+fn small_expm1(x: f32) -> f32 {
+    let terms = [0.499_999_97, 0.166_665_43, 0.041_667_2, 0.008_366_538, 0.001_388_251_8];
+    (x * x).mul_add(polynomial(x, terms), x)
+}
+
+/// The `n` and `r` of eˣ = 2ⁿ (1 + r).
+#[inline(always)]
+fn exponential_parts(x: f32) -> (i32, f32) {
+    let shifted = x.mul_add(LOG2_E, ROUNDER);
+    let whole = shifted - ROUNDER;
+    let rest = whole.mul_add(-LN_2_TAIL, whole.mul_add(-LN_2, x));
+    (shifted.to_bits().wrapping_sub(ROUNDER.to_bits()) as i32, small_expm1(rest))
 }
 
 #[inline(always)]
-fn two_to_the(x: f64) -> f64 {
-    // Far enough for float32 to give 0 or infinity.
-    let x = x.clamp(-200.0, 200.0);
-    let shifted = x + ROUNDER;
-    let fraction = (x - (shifted - ROUNDER)) * LN_2;
-    let scale = f64::from_bits(shifted.to_bits().wrapping_add(1023) << 52);
-    polynomial(fraction, const { reciprocal_factorials::<9>(0, 1) }) * scale
+fn two_to_the(whole: i32) -> f32 {
+    f32::from_bits((whole.wrapping_add(127) << 23) as u32)
 }
 
+/// In two steps, which reach both the subnormal numbers and infinity.
 #[inline(always)]
-fn binary_logarithm(x: f32) -> f64 {
-    // Splits x into a power of two and a factor between √½ and √2.
-    let bits = x.to_bits() as i32;
-    let exponent = bits.wrapping_sub(std::f32::consts::FRAC_1_SQRT_2.to_bits() as i32) >> 23;
-    let factor = f64::from(f32::from_bits(bits.wrapping_sub(exponent << 23) as u32));
-    let ratio = (factor - 1.0) / (factor + 1.0);
-    let series = [1.0, 1.0 / 3.0, 1.0 / 5.0, 1.0 / 7.0, 1.0 / 9.0, 1.0 / 11.0, 1.0 / 13.0];
-    let usual = f64::from(exponent) + 2.0 * LOG2_E * ratio * polynomial(ratio * ratio, series);
-    let unusual = if x == 0.0 { f64::NEG_INFINITY } else { f64::NAN };
-    if (f32::MIN_POSITIVE..=f32::MAX).contains(&x) { usual } else { unusual }
+fn scaled(value: f32, whole: i32) -> f32 {
+    value * two_to_the(whole >> 1) * two_to_the(whole - (whole >> 1))
+}
+
+/// `of(x)`, but 0 below `lowest`, where the product would underflow slowly. NaN passes.
+#[inline(always)]
+fn growing(x: f32, lowest: f32, highest: f32, of: impl Fn(f32) -> f32) -> f32 {
+    let value = of(if x > highest {
+        highest
+    } else if x < lowest {
+        0.0
+    } else {
+        x
+    });
+    if x < lowest { 0.0 } else { value }
 }
 
 #[inline(always)]
 pub fn exp(x: f32) -> f32 {
-    two_to_the(f64::from(x) * LOG2_E) as f32
+    growing(
+        x,
+        -104.0,
+        89.0,
+        #[inline(always)]
+        |x| {
+            let (whole, rest) = exponential_parts(x);
+            scaled(1.0 + rest, whole)
+        },
+    )
 }
 
 #[inline(always)]
 pub fn exp2(x: f32) -> f32 {
-    two_to_the(x.into()) as f32
+    growing(
+        x,
+        -151.0,
+        129.0,
+        #[inline(always)]
+        |x| {
+            let shifted = x + ROUNDER;
+            let whole = shifted.to_bits().wrapping_sub(ROUNDER.to_bits()) as i32;
+            scaled(1.0 + small_expm1((x - (shifted - ROUNDER)) * LN_2), whole)
+        },
+    )
+}
+
+#[inline(always)]
+pub fn expm1(x: f32) -> f32 {
+    let (whole, rest) = exponential_parts(if x < -20.0 { -20.0 } else { x });
+    let usual = two_to_the(whole).mul_add(rest, two_to_the(whole) - 1.0).copysign(x);
+    if x <= LARGEST_EXPONENT { usual } else { f32::NAN }
+}
+
+#[inline(always)]
+pub fn sinh(x: f32) -> f32 {
+    let excess = expm1(x.abs());
+    (0.5 * (excess + excess / (excess + 1.0))).copysign(x)
+}
+
+#[inline(always)]
+pub fn cosh(x: f32) -> f32 {
+    let growth = expm1(x.abs()) + 1.0;
+    0.5 * growth + 0.5 / growth
+}
+
+#[inline(always)]
+pub fn tanh(x: f32) -> f32 {
+    let excess = expm1(2.0 * if x.abs() > 10.0 { 10.0 } else { x.abs() });
+    (excess / (excess + 2.0)).copysign(x)
+}
+
+/// Splits a normal, positive number into a power of two and a factor between √½ and √2.
+#[inline(always)]
+pub fn exponent_and_factor(x: f32) -> (i32, f32) {
+    let bits = x.to_bits() as i32;
+    let exponent = bits.wrapping_sub(FRAC_1_SQRT_2.to_bits() as i32) >> 23;
+    (exponent, f32::from_bits(bits.wrapping_sub(exponent << 23) as u32))
+}
+
+#[inline(always)]
+pub fn is_normal_and_positive(x: f32) -> bool {
+    x.to_bits().wrapping_sub(f32::MIN_POSITIVE.to_bits())
+        <= f32::MAX.to_bits() - f32::MIN_POSITIVE.to_bits()
+}
+
+/// `combine` gets the exponent, and the natural logarithm of the factor.
+#[inline(always)]
+fn logarithm(x: f32, combine: impl Fn(f32, f32) -> f32) -> f32 {
+    let terms = [
+        -0.499_999_9,
+        0.333_339_5,
+        -0.250_017_55,
+        0.199_620_72,
+        -0.165_705_08,
+        0.149_179_74,
+        -0.143_075_18,
+        0.087_348_364,
+    ];
+    let (exponent, factor) = exponent_and_factor(x);
+    let excess = factor - 1.0;
+    let usual =
+        combine(exponent as f32, (excess * excess).mul_add(polynomial(excess, terms), excess));
+    let unusual = if x == 0.0 { f32::NEG_INFINITY } else { f32::NAN };
+    if is_normal_and_positive(x) { usual } else { unusual }
 }
 
 #[inline(always)]
 pub fn log(x: f32) -> f32 {
-    (binary_logarithm(x) * LN_2) as f32
+    logarithm(
+        x,
+        #[inline(always)]
+        |exponent, rest| exponent.mul_add(LN_2, rest),
+    )
 }
 
 #[inline(always)]
 pub fn log2(x: f32) -> f32 {
-    binary_logarithm(x) as f32
+    logarithm(
+        x,
+        #[inline(always)]
+        |exponent, rest| rest.mul_add(LOG2_E, exponent),
+    )
 }
 
 #[inline(always)]
-pub fn log10(x: f32) -> f32 {
-    (binary_logarithm(x) * LOG10_2) as f32
+pub fn log1p(x: f32) -> f32 {
+    let sum = 1.0 + x;
+    (log(sum) + (x - (sum - 1.0)) / sum).copysign(x)
 }
 
 #[inline(always)]
-pub fn power(base: f32, exponent: f32) -> f32 {
-    let usual = two_to_the(binary_logarithm(base) * f64::from(exponent)) as f32;
-    if base.is_sign_negative() { f32::NAN } else { usual }
+pub fn asinh(x: f32) -> f32 {
+    log1p(x.abs() + x * x / (1.0 + x.mul_add(x, 1.0).sqrt())).copysign(x)
 }
 
 #[inline(always)]
-pub fn cbrt(x: f32) -> f32 {
-    (two_to_the(binary_logarithm(x.abs()) * (1.0 / 3.0)) as f32).copysign(x)
+pub fn acosh(x: f32) -> f32 {
+    let excess = if x >= 1.0 { x - 1.0 } else { f32::NAN };
+    log1p(excess + excess.mul_add(excess, 2.0 * excess).sqrt())
 }
 
 #[inline(always)]
-pub fn hypot(a: f32, b: f32) -> f32 {
-    let (a, b) = (f64::from(a), f64::from(b));
-    (a * a + b * b).sqrt() as f32
-}
-
-/// Exact while the quotient and the divisor fit one double together.
-#[inline(always)]
-pub fn fmod(dividend: f32, divisor: f32) -> f32 {
-    let (a, b) = (f64::from(dividend), f64::from(divisor));
-    let quotient = (a / b).trunc();
-    let remainder = ((a - quotient * b) as f32).copysign(dividend);
-    if quotient.abs() < f64::from(1 << 28) { remainder } else { f32::NAN }
-}
-
-/// sin(x + `phase` π), for a phase of 0 or ½.
-#[inline(always)]
-fn sine(x: f32, phase: f64) -> f64 {
-    // π in two parts, of which the first is short enough to multiply exactly.
-    const PI_HEAD: f64 = f64::from_bits(PI.to_bits() >> 24 << 24);
-    const PI_TAIL: f64 = (PI - PI_HEAD) + 1.224_646_799_147_353_2e-16;
-    let shifted = f64::from(x) * FRAC_1_PI + phase + ROUNDER;
-    let half_turns = shifted - ROUNDER - phase;
-    let angle = f64::from(x) - half_turns * PI_HEAD - half_turns * PI_TAIL;
-    let sine = angle * polynomial(-angle * angle, const { reciprocal_factorials::<7>(1, 2) });
-    let usual = f64::from_bits(sine.to_bits() ^ (shifted.to_bits() << 63));
-    if x.abs() < 1e6 { usual } else { f64::NAN }
+pub fn atanh(x: f32) -> f32 {
+    let usual = (0.5 * log1p(2.0 * x.abs() / (1.0 - x.abs()))).copysign(x);
+    if x.abs() < 1.0 { usual } else { f32::NAN }
 }
 
 #[inline(always)]
-pub fn sin(x: f32) -> f32 {
-    sine(x, 0.0) as f32
+pub fn atan2(y: f32, x: f32) -> f32 {
+    let terms = [
+        -0.333_331_53,
+        0.199_937_73,
+        -0.142_110_56,
+        0.106_660_04,
+        -0.075_522_125,
+        0.043_211_836,
+        -0.016_367_914,
+        0.002_920_688_6,
+    ];
+    let is_steep = y.abs() > x.abs();
+    let (less, more) = if is_steep { (x.abs(), y.abs()) } else { (y.abs(), x.abs()) };
+    let slope = less / if more == 0.0 { 1.0 } else { more };
+    let angle = (slope * slope * slope).mul_add(polynomial(slope * slope, terms), slope);
+    let angle = if is_steep { FRAC_PI_2 - angle } else { angle };
+    if x.is_sign_negative() { PI - angle } else { angle }.copysign(y)
 }
 
 #[inline(always)]
-pub fn cos(x: f32) -> f32 {
-    sine(x, 0.5) as f32
+pub fn atan(x: f32) -> f32 {
+    atan2(x, 1.0)
 }
 
 #[inline(always)]
-pub fn tan(x: f32) -> f32 {
-    (sine(x, 0.0) / sine(x, 0.5)) as f32
+pub fn asin(x: f32) -> f32 {
+    atan2(x, x.mul_add(-x, 1.0).sqrt())
+}
+
+#[inline(always)]
+pub fn acos(x: f32) -> f32 {
+    atan2(x.mul_add(-x, 1.0).sqrt(), x)
 }

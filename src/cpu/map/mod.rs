@@ -1,5 +1,6 @@
 //! Pointwise expressions, interpreted a block at a time so that intermediates stay in L1.
 
+mod doubles;
 mod math;
 mod operators;
 mod registers;
@@ -13,45 +14,157 @@ use super::memory::{Scratch, pixels};
 use super::neighbourhood::clamped;
 use super::output::Output;
 use super::simd::{PREFETCHED_PIXELS, prefetch};
-use super::{Cpu, TASK_PIXELS, threads};
+use super::sum::Adder;
+use super::{Cpu, threads};
 use crate::error::Result;
 use crate::image::{Image, Shape};
 use crate::primitive::map::{Action, MOST_AXES, Map, PerAxis, Program, Step};
+use crate::primitive::reduce::Sum;
 use registers::{Home, is_free};
 
 const ALL_REGISTER_BYTES: usize = 64 << 10;
+const TASK_PIXELS: usize = 1 << 14;
 
 impl Map for Cpu {
     fn map(&self, program: &Program) -> Result<Image> {
-        let (output, pixels) = (Output::new(program.dtype, program.shape)?, program.shape.pixels());
-        let widest = program.steps.iter().map(|step| step.dtype.size()).fold(1, usize::max);
-        let (homes, registers) = registers::assign(program);
-        let bytes = (ALL_REGISTER_BYTES / registers.next_power_of_two()).clamp(2048, 4096);
-        let block_pixels = pixels.clamp(1, bytes / widest);
-        let new_machine = || Machine::new(program, &homes, registers, block_pixels * widest);
-        threads::for_each_range(pixels, TASK_PIXELS, new_machine, |machine, task| {
-            for start in task.clone().step_by(block_pixels) {
-                // SAFETY: each task is given to one thread.
-                unsafe { machine.evaluate(start..task.end.min(start + block_pixels), &output) };
-            }
-        });
+        let (output, size) = (Output::new(program.dtype, program.shape)?, program.dtype.size());
+        Plan::new(program).for_each_block(
+            || (),
+            |machine, (), block| {
+                let start = block.start * size;
+                // SAFETY: each block is given to one thread.
+                unsafe {
+                    let target =
+                        (!output.streams()).then(|| output.part(start, block.len() * size));
+                    if let Some(values) = machine.evaluate(&block, target) {
+                        output.write(start, values);
+                    }
+                }
+            },
+        );
         Ok(output.finish())
     }
 }
 
+/// Without an image of the values.
+pub fn sum(program: &Program) -> Sum {
+    let adders = Plan::new(program).for_each_block(
+        || Adder::new(program.dtype),
+        |machine, adder, block| {
+            adder.add(machine.evaluate(&block, None).unwrap_or_default(), false);
+        },
+    );
+    Adder::total(program.dtype, adders.into_iter())
+}
+
+struct Plan<'a> {
+    program: &'a Program<'a>,
+    inputs: Vec<&'a [u8]>,
+    homes: Vec<Home>,
+    registers: usize,
+    /// The steps that have work to do for each block.
+    active: Vec<usize>,
+    block_pixels: usize,
+    block_bytes: usize,
+    /// Addresses of first pixels, and pixel sizes.
+    prefetched: Vec<(usize, usize)>,
+}
+
+impl<'a> Plan<'a> {
+    fn new(program: &'a Program<'a>) -> Self {
+        let (steps, pixels) = (&program.steps, program.shape.pixels());
+        let (homes, registers) = registers::assign(program);
+        let is_active = |&index: &usize| match steps[index].action {
+            Action::Cast(from) if is_free(steps[from].dtype, steps[index].dtype) => false,
+            Action::LoadOnly(_) | Action::Scalar(_) => false,
+            _ => matches!(homes[index], Home::Register(_)),
+        };
+        let active = (0..steps.len()).filter(is_active).collect();
+        let widest = steps.iter().map(|step| step.dtype.size()).fold(1, usize::max);
+        let bytes = ALL_REGISTER_BYTES / registers.next_power_of_two();
+        let block_pixels = pixels.clamp(1, bytes.clamp(2048, 4096) / widest);
+        let inputs: Vec<&[u8]> = program.images.iter().map(|image| self::pixels(image)).collect();
+        let mut prefetched = Vec::new();
+        if pixels >= 8 * PREFETCHED_PIXELS {
+            for (image, offset) in leading_loads(program) {
+                let size = program.images[image].dtype.size();
+                prefetched.push((
+                    inputs[image].as_ptr().addr().wrapping_add_signed(offset * size as isize),
+                    size,
+                ));
+            }
+        }
+        Self {
+            program,
+            inputs,
+            homes,
+            registers,
+            active,
+            block_pixels,
+            block_bytes: block_pixels * widest,
+            prefetched,
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, pixels: Range<usize>) {
+        for &(first, size) in &self.prefetched {
+            (pixels.start * size..pixels.end * size)
+                .step_by(64)
+                .for_each(|byte| prefetch(first.wrapping_add(byte)));
+        }
+    }
+
+    fn for_each_block<State: Send>(
+        &self,
+        new_state: impl Fn() -> State + Sync,
+        visit: impl Fn(&mut Machine, &mut State, Range<usize>) + Sync,
+    ) -> Vec<State> {
+        let pixels = self.program.shape.pixels();
+        let threads = threads::count_for(pixels * self.active.len().max(1));
+        let new_workspace = || (Machine::new(self), new_state());
+        let workspaces = threads::for_each(
+            threads,
+            pixels.div_ceil(TASK_PIXELS),
+            new_workspace,
+            |(machine, state), task| {
+                let task = threads::nth_range(task, TASK_PIXELS, pixels);
+                for start in task.clone().step_by(self.block_pixels) {
+                    visit(machine, state, start..task.end.min(start + self.block_pixels));
+                }
+            },
+        );
+        workspaces.into_iter().map(|(_, state)| state).collect()
+    }
+}
+
+/// For each plane of each image that is read in order, the offset of the first load to meet a pixel.
+fn leading_loads(Program { steps, shape, .. }: &Program) -> impl Iterator<Item = (usize, isize)> {
+    let loads = steps.iter().filter_map(|step| match step.action {
+        Action::Load(image) => Some((image, 0, 0)),
+        Action::LoadShifted(image, [dz, dy, _]) => Some((image, dz as isize, dy as isize)),
+        _ => None,
+    });
+    let mut loads: Vec<_> = loads.collect();
+    loads.sort_unstable_by_key(|&(image, dz, dy)| (image, dz, -dy));
+    loads.dedup_by_key(|&mut (image, dz, _)| (image, dz));
+    loads
+        .into_iter()
+        .map(|(image, dz, dy)| (image, (dz * shape.height as isize + dy) * shape.width as isize))
+}
+
 /// Holds a block of values for each step that is still needed. Images are read where they lie.
 struct Machine<'a> {
-    program: &'a Program<'a>,
-    homes: &'a [Home],
-    inputs: Vec<&'a [u8]>,
+    plan: &'a Plan<'a>,
     registers: Vec<Scratch>,
 }
 
 impl<'a> Machine<'a> {
-    fn new(program: &'a Program<'a>, homes: &'a [Home], registers: usize, bytes: usize) -> Self {
-        let inputs: Vec<&[u8]> = program.images.iter().map(|image| pixels(image)).collect();
-        let mut registers: Vec<_> = (0..registers).map(|_| Scratch::new::<u8>(bytes)).collect();
-        for (step, &home) in program.steps.iter().zip(homes) {
+    fn new(plan: &'a Plan<'a>) -> Self {
+        let Plan { program, inputs, block_bytes, .. } = plan;
+        let mut registers: Vec<_> =
+            (0..plan.registers).map(|_| Scratch::new::<u8>(*block_bytes)).collect();
+        for (step, &home) in program.steps.iter().zip(&plan.homes) {
             let Home::Register(register) = home else { continue };
             with_bits!(step.dtype, T => match step.action {
                 Action::Scalar(index) => registers[register].get_mut().fill(program.scalars[index] as T),
@@ -61,52 +174,48 @@ impl<'a> Machine<'a> {
                 _ => {}
             });
         }
-        Self { program, homes, inputs, registers }
+        Self { plan, registers }
     }
 
     #[inline(always)]
     fn value(&self, step: usize, block: &Range<usize>) -> &[u8] {
-        let size = self.program.steps[step].dtype.size();
-        match self.homes[step] {
-            Home::Image(image) => &self.inputs[image][block.start * size..block.end * size],
-            Home::Register(register) => &self.registers[register].get()[..block.len() * size],
-        }
+        let size = self.plan.program.steps[step].dtype.size();
+        let values = match self.plan.homes[step] {
+            Home::Image(image) => &self.plan.inputs[image][block.start * size..],
+            Home::Register(register) => self.registers[register].get(),
+        };
+        &values[..block.len() * size]
     }
 
-    /// # Safety
-    /// No other thread may use this block of the output.
-    unsafe fn evaluate(&mut self, block: Range<usize>, output: &Output) {
-        let (steps, size) = (&self.program.steps, output.dtype.size());
-        let start = block.start * size;
-        for (index, step) in steps.iter().enumerate() {
-            match (step.action, self.homes[index]) {
-                // Reading the next block then overlaps with storing this one.
-                (Action::Load(_), _) if self.program.shape.pixels() >= PREFETCHED_PIXELS => {
-                    let Range { start, end } = self.value(index, &block).as_ptr_range();
-                    (end.addr()..2 * end.addr() - start.addr()).step_by(64).for_each(prefetch);
-                }
-                (Action::Cast(from), _) if is_free(steps[from].dtype, step.dtype) => {}
-                (Action::Load(_) | Action::LoadOnly(_) | Action::Scalar(_), _)
-                | (_, Home::Image(_)) => {}
-                _ if index == self.program.result && !output.streams() => {
-                    // SAFETY: the caller's promise.
-                    return self
-                        .run(step, &block, unsafe { output.part(start, block.len() * size) });
-                }
-                (_, Home::Register(register)) => {
-                    let mut own = std::mem::take(&mut self.registers[register]);
-                    self.run(step, &block, &mut own.get_mut()[..block.len() * step.dtype.size()]);
-                    self.registers[register] = own;
-                }
-            }
+    /// Returns the block's values, unless the last step could put them into `target`.
+    fn evaluate(&mut self, block: &Range<usize>, mut target: Option<&mut [u8]>) -> Option<&[u8]> {
+        let Plan { program, homes, active, .. } = self.plan;
+        if active.is_empty() {
+            self.plan.prefetch(block.end..block.end + block.len());
         }
-        // SAFETY: the caller's promise.
-        unsafe { output.write(start, self.value(self.program.result, &block)) };
+        // Reading the next block overlaps with the work on this one, if no step asks for all of it.
+        let share = block.len().div_ceil(active.len().max(1)).next_multiple_of(64);
+        for (&index, ahead) in active.iter().zip((0..).step_by(share)) {
+            self.plan.prefetch(block.end + ahead..block.end + block.len().min(ahead + share));
+            let (step, Home::Register(register)) = (&program.steps[index], homes[index]) else {
+                continue;
+            };
+            let is_result = matches!(homes[program.result], Home::Register(own) if own == register);
+            if let Some(target) = target.take_if(|_| is_result && active.last() == Some(&index)) {
+                self.run(step, block, target);
+                return None;
+            }
+            let mut own = std::mem::take(&mut self.registers[register]);
+            self.run(step, block, &mut own.get_mut()[..block.len() * step.dtype.size()]);
+            self.registers[register] = own;
+        }
+        Some(self.value(program.result, block))
     }
 
     #[inline(always)]
     fn run(&self, step: &Step, block: &Range<usize>, result: &mut [u8]) {
-        let (Program { steps, lengths, shape, .. }, inputs) = (self.program, &self.inputs);
+        let (Program { steps, lengths, shape, .. }, inputs) =
+            (self.plan.program, &self.plan.inputs);
         let value = |step| self.value(step, block);
         match step.action {
             Action::LoadStrided(image, strides) => with_bits!(step.dtype, T => {
@@ -127,9 +236,11 @@ impl<'a> Machine<'a> {
                     block.start,
                     result,
                     |row: &mut [u32], start, rise| {
-                        let (mut position, rise) = (start as u32, rise as u32);
-                        vectorized!(_ => for value in row {
-                            (*value, position) = (position, position.wrapping_add(rise));
+                        vectorized!(_ => {
+                            let (mut position, rise) = (start as u32, rise as u32);
+                            for value in row {
+                                (*value, position) = (position, position.wrapping_add(rise));
+                            }
                         });
                     },
                 );

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
-use super::math;
+use super::{doubles, math};
 use crate::dtype::DType;
 use crate::primitive::map::operator::{Operator, Typing};
 
@@ -39,16 +39,10 @@ impl Block<'_> {
         );
     }
 
-    /// For functions that do not vectorise.
-    fn one_by_one(self, rule: impl Fn(f32, f32) -> f32) {
-        self.floats().for_each(|(result, a, b)| *result = rule(a, b));
-    }
-
     /// `usual` vectorises, and gives NaN for the rare values that it leaves to `any`.
     fn mostly(mut self, usual: impl Fn(f32, f32) -> f32, any: fn(f32, f32) -> f32) {
         self.pairs(usual);
-        let results: &[f32] = cast_slice(self.result);
-        if results.iter().fold(false, |found, result| found | result.is_nan()) {
+        if has_nan(cast_slice(self.result)) {
             let left_over = self.floats().filter(|(result, ..)| result.is_nan());
             left_over.for_each(|(result, a, b)| *result = any(a, b));
         }
@@ -61,6 +55,16 @@ impl<'a> Block<'a> {
         let results = cast_slice_mut(self.result).iter_mut();
         results.zip(left).zip(right).map(|((result, &a), &b)| (result, a, b))
     }
+}
+
+fn has_nan(values: &[f32]) -> bool {
+    vectorized!(_ => {
+        let mut largest = 0;
+        for value in values {
+            largest = value.abs().to_bits().max(largest);
+        }
+        largest > f32::INFINITY.to_bits()
+    })
 }
 
 fn select<T: Pod>(Block { operands: [conditions, chosen, other], result }: Block) {
@@ -106,11 +110,11 @@ fn on_integers(operator: Operator, dtype: DType, mut block: Block) {
 fn on_floats(operator: Operator, mut block: Block) {
     use Operator::*;
     macro_rules! mostly {
-        ($usual:path, $any:path) => {
+        ($usual:path, $any:expr) => {
             block.mostly(
                 #[inline(always)]
                 |a, _| $usual(a),
-                |a, _| $any(a),
+                |a, _| ($any as fn(f32) -> f32)(a),
             )
         };
     }
@@ -129,35 +133,31 @@ fn on_floats(operator: Operator, mut block: Block) {
         Ceil => block.each(f32::ceil),
         Trunc => block.each(f32::trunc),
         Rint => block.each(f32::round_ties_even),
-        Power => block.mostly(math::power, libm::powf),
-        Fmod => block.mostly(math::fmod, libm::fmodf),
-        Hypot => block.mostly(math::hypot, libm::hypotf),
-        Cbrt => mostly!(math::cbrt, libm::cbrtf),
-        Exp => mostly!(math::exp, libm::expf),
-        Exp2 => mostly!(math::exp2, libm::exp2f),
+        Power => block.mostly(doubles::power, libm::powf),
+        Fmod => block.mostly(doubles::fmod, libm::fmodf),
+        Hypot => block.mostly(doubles::hypot, libm::hypotf),
+        Arctan2 => block.mostly(math::atan2, libm::atan2f),
+        Exp => block.each(math::exp),
+        Exp2 => block.each(math::exp2),
+        Tanh => block.each(math::tanh),
+        Arcsin => block.each(math::asin),
+        Arccos => block.each(math::acos),
+        Arctan => block.each(math::atan),
+        Cbrt => mostly!(doubles::cbrt, libm::cbrtf),
+        Expm1 => mostly!(math::expm1, libm::expm1f),
         Log => mostly!(math::log, libm::logf),
         Log2 => mostly!(math::log2, libm::log2f),
-        Log10 => mostly!(math::log10, libm::log10f),
-        Sin => mostly!(math::sin, libm::sinf),
-        Cos => mostly!(math::cos, libm::cosf),
-        Tan => mostly!(math::tan, libm::tanf),
-        Arctan2 => block.one_by_one(libm::atan2f),
-        _ => {
-            let rule = match operator {
-                Expm1 => libm::expm1f,
-                Log1p => libm::log1pf,
-                Arcsin => libm::asinf,
-                Arccos => libm::acosf,
-                Arctan => libm::atanf,
-                Sinh => libm::sinhf,
-                Cosh => libm::coshf,
-                Tanh => libm::tanhf,
-                Arcsinh => libm::asinhf,
-                Arccosh => libm::acoshf,
-                Arctanh => libm::atanhf,
-                _ => unreachable!("{operator:?} is lowered to integers"),
-            };
-            block.one_by_one(|a, _| rule(a));
-        }
+        Log10 => mostly!(doubles::log10, libm::log10f),
+        Log1p => mostly!(math::log1p, libm::log1pf),
+        Sin => mostly!(doubles::sin, libm::sinf),
+        Cos => mostly!(doubles::cos, libm::cosf),
+        Tan => mostly!(doubles::tan, libm::tanf),
+        Sinh => mostly!(math::sinh, libm::sinhf),
+        Cosh => mostly!(math::cosh, libm::coshf),
+        Arcsinh => mostly!(math::asinh, libm::asinhf),
+        // `libm` gives numbers for some negative values.
+        Arccosh => mostly!(math::acosh, |x| if x < 1.0 { f32::NAN } else { libm::acoshf(x) }),
+        Arctanh => mostly!(math::atanh, libm::atanhf),
+        _ => unreachable!("{operator:?} is lowered to integers"),
     }
 }

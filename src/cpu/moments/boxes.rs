@@ -3,6 +3,7 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::merge::{Ending, Groups, Term};
+use super::{outputs, planes};
 use crate::cpu::convert::convert;
 use crate::cpu::neighbourhood::{clamped, read_line, row_part};
 use crate::cpu::output::{Output, Store};
@@ -22,9 +23,15 @@ pub fn filter<const P: usize>(
     dtype: DType,
 ) -> Result<Image> {
     let (passes, mut parts) = (passes(footprint), vec![image.clone()]);
-    for (index, &(axis, radius)) in passes.iter().enumerate() {
-        let ending = (index + 1 == passes.len()).then_some((ending, dtype));
-        parts = along::<P>(&parts, image.shape, axis, radius, ending)?;
+    let ending_after = |done: usize| (done == passes.len()).then_some((ending, dtype));
+    let mut done = 0;
+    if let [(2, along), (1, down), ..] = passes[..]
+        && along.max(down) <= planes::LARGEST_RADIUS
+    {
+        (parts, done) = (planes::filter::<P>(image, [down, along], ending_after(2))?, 2);
+    }
+    for (index, &(axis, radius)) in passes.iter().enumerate().skip(done) {
+        parts = along::<P>(&parts, image.shape, axis, radius, ending_after(index + 1))?;
     }
     parts[0].viewed_as(image.shape)
 }
@@ -49,9 +56,7 @@ fn along<const P: usize>(
         (Shape { depth: outer, height: length, width: inner }, span, lanes.min(inner))
     };
     let parts = parts.iter().map(|part| part.viewed_as(view)).collect::<Result<Vec<_>>>()?;
-    let dtypes = ending.map_or(vec![DType::F32; P], |(_, dtype)| vec![dtype]);
-    let outputs =
-        dtypes.iter().map(|&dtype| Output::new(dtype, view)).collect::<Result<Vec<_>>>()?;
+    let outputs = outputs::<P>(view, ending)?;
     let (levels, spans, strips) = (levels(radius), length.div_ceil(span), inner.div_ceil(lanes));
     let new_workspace = || {
         let stores = outputs.iter().map(|output| Store::new(output, span.max(lanes)));

@@ -20,6 +20,9 @@ pub struct Term {
     pub merge: Merge,
 }
 
+// SAFETY: a term only names a place. Whoever reads there vouches for it.
+unsafe impl Send for Term {}
+
 #[derive(Clone, Copy)]
 pub struct Ending {
     pub statistic: Statistic,
@@ -47,28 +50,43 @@ impl<const P: usize> Groups<P> {
     /// # Safety
     /// The [`padded`] length must be readable in each part of each term.
     pub unsafe fn merge(&mut self, terms: &[Term], length: usize) {
+        let length = padded::<f32>(length);
         // SAFETY: the caller's promise.
-        vectorized!(simd => unsafe { self.merge_with(simd, terms, padded::<f32>(length)) });
+        vectorized!(simd => unsafe {
+            match P {
+                1 => self.merge_with::<_, 4>(simd, terms, length),
+                _ => self.merge_with::<_, 2>(simd, terms, length),
+            }
+        });
     }
 
+    /// Several chains of merges hide each other's latency.
     #[inline(always)]
-    unsafe fn merge_with<S: Simd>(&mut self, simd: S, terms: &[Term], length: usize) {
-        // Two chains of merges hide each other's latency.
-        let (lanes, floats) = (S::f32s::LEN, self.floats.get_mut::<f32>());
-        for x in (0..length).step_by(2 * lanes) {
-            // SAFETY: the caller's promise.
-            let pair = unsafe {
-                let mut pair = [read::<S, P>(simd, &terms[0], x), read(simd, &terms[0], x + lanes)];
-                for term in &terms[1..] {
-                    pair[0] = merged::<S, P>(pair[0], read(simd, term, x), term.merge);
-                    pair[1] = merged::<S, P>(pair[1], read(simd, term, x + lanes), term.merge);
+    unsafe fn merge_with<S: Simd, const CHAINS: usize>(
+        &mut self,
+        simd: S,
+        terms: &[Term],
+        length: usize,
+    ) {
+        let (lanes, pitch, floats) = (S::f32s::LEN, self.pitch, self.floats.get_mut::<f32>());
+        let (&first, later) = terms.split_first().expect("a merge has a term");
+        for x in (0..length).step_by(CHAINS * lanes) {
+            let mut chains = [[S::f32s::splat(simd, 0.0); P]; CHAINS];
+            for (index, group) in chains.iter_mut().enumerate() {
+                // SAFETY: the caller's promise.
+                *group = unsafe { read(simd, &first, x + index * lanes) };
+            }
+            for term in later {
+                for (index, group) in chains.iter_mut().enumerate() {
+                    // SAFETY: the caller's promise.
+                    let next = unsafe { read(simd, term, x + index * lanes) };
+                    *group = merged::<S, P>(*group, next, term.merge);
                 }
-                pair
-            };
-            for (half, group) in pair.iter().enumerate() {
-                for (part, vector) in group.iter().enumerate() {
-                    vector
-                        .store_slice(&mut floats[part * self.pitch + x + half * lanes..][..lanes]);
+            }
+            for part in 0..P {
+                let target = &mut floats[part * pitch + x..][..CHAINS * lanes];
+                for (group, target) in chains.iter().zip(target.chunks_exact_mut(lanes)) {
+                    group[part].store_slice(target);
                 }
             }
         }

@@ -2,12 +2,14 @@
 
 mod boxes;
 mod merge;
+mod planes;
 mod spheres;
 
 use super::Cpu;
+use super::output::Output;
 use crate::dtype::DType;
 use crate::error::Result;
-use crate::image::Image;
+use crate::image::{Image, Shape};
 use crate::primitive::footprint::Footprint;
 use crate::primitive::moments::{Moments, Statistic};
 use merge::Ending;
@@ -28,4 +30,10 @@ impl Moments for Cpu {
         };
         filter(image, footprint, Ending { statistic, pixels: footprint.pixels() as f32 }, dtype)
     }
+}
+
+/// For the final result, or else for each part of the groups.
+fn outputs<const P: usize>(shape: Shape, ending: Option<(Ending, DType)>) -> Result<Vec<Output>> {
+    let dtypes = ending.map_or(vec![DType::F32; P], |(_, dtype)| vec![dtype]);
+    dtypes.into_iter().map(|dtype| Output::new(dtype, shape)).collect()
 }

@@ -4,7 +4,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::sliding::Sliding;
 use crate::cpu::keys::{Coding, Key};
-use crate::cpu::neighbourhood::{Tile, Tiling, row_part, widened};
+use crate::cpu::neighbourhood::{Rows, Tile, Tiling, widened};
 use crate::cpu::output::{Output, Store};
 use crate::dtype::DType;
 use crate::error::Result;
@@ -53,7 +53,7 @@ impl Sweep<'_> {
     fn run<K: Key>(&self, dtype: DType) -> Result<Image> {
         let ([down, along], steps) = (self.reach, self.steps.len());
         let output = Output::new(dtype, self.source.shape)?;
-        let row_bytes = (BLOCK_BYTES / steps / (2 * down + 1)).clamp(512, 4096);
+        let row_bytes = (BLOCK_BYTES / steps / (2 * down + 1)).clamp(512, 2048);
         let widest = (row_bytes / size_of::<K>()).max(8 * steps * along);
         let tiling = Tiling::new(self.source.shape, widest, 2 * steps * down, 2 * steps);
         let new_workspace = || {
@@ -70,8 +70,9 @@ impl Sweep<'_> {
         let (Shape { height, width, .. }, [down, along]) = (self.source.shape, self.reach);
         let coding = |step: usize| Coding::<K>::new(self.source.dtype, self.steps[step]);
         let (count, last, delay) = (tile.columns.len(), stages.len() - 1, stages.len() * down);
+        let (source, original) = (Rows::of(self.source), self.original.map(Rows::of));
         for turn in 0..tile.rows.len() + 2 * delay {
-            if turn % 64 == 63 {
+            if turn % 16 == 15 {
                 interrupt::check();
             }
             for step in (0..stages.len()).take_while(|step| turn >= 2 * step * down) {
@@ -90,7 +91,7 @@ impl Sweep<'_> {
                             let keys = &before.result(inside.end)[first..];
                             coding(0).reverse(keys, &mut input[inside]);
                         } else {
-                            let pixels = row_part(self.source, tile.plane * height + y, present);
+                            let pixels = source.part_of_strip(tile.plane * height + y, present);
                             coding(0).encode(pixels, &mut input[inside]);
                         }
                     }
@@ -101,15 +102,17 @@ impl Sweep<'_> {
             let Some(done) = turn.checked_sub(2 * delay) else { continue };
             let row = tile.plane * height + tile.rows.start + done;
             let values = coding(last).decode(stages[last].result(count));
-            if let Some(original) = self.original {
+            if let Some(original) = original {
                 take_difference(
                     values,
-                    row_part(original, row, tile.columns.clone()),
-                    original.dtype,
+                    original.part(row, tile.columns.clone()),
+                    self.source.dtype,
                 );
             }
             // SAFETY: tiles do not overlap, and each is given to one thread.
-            unsafe { store.put(row * width + tile.columns.start, values, self.source.dtype) };
+            unsafe {
+                store.put_at_once(row * width + tile.columns.start, values, self.source.dtype)
+            };
         }
     }
 }

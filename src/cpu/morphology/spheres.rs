@@ -1,4 +1,4 @@
-//! A sphere at a cost of one load for each of its rows and each of its columns.
+//! A sphere or a small box, at a cost of one load for each of its rows and each of its columns.
 //!
 //! The longest rows are combined first. The result is widened by as much as they exceed the next
 //! longest, those join in, and so on.
@@ -34,7 +34,7 @@ pub fn filter<K: Key>(
         groups.push((0, 0));
     }
     let rows = runs.iter().map(|run| [run.dz, run.dy]).collect();
-    let neighbourhood = Neighbourhood { rows, margin: groups[0].0, cost: 1 + runs.len() / 4 };
+    let neighbourhood = Neighbourhood { rows, margin: groups[0].0, cost: 2 + runs.len() / 4 };
     let coding = Coding::<K>::new(image.dtype, extreme);
     neighbourhood.apply(&Sphere { coding, dtype: image.dtype, groups }, image, dtype)
 }
@@ -57,7 +57,8 @@ impl<K: Key> RowFilter for Sphere<K> {
         rows: &[*const K],
         result: &'a mut [K],
     ) -> (&'a [u8], DType) {
-        let (mut rows, mut sources, mut wider) = (rows.iter(), Vec::new(), None);
+        let mut sources = Vec::with_capacity(rows.len() + 2 * self.groups[0].0 + 1);
+        let (mut rows, mut wider) = (rows.iter(), None);
         for &(reach, count) in &self.groups {
             sources.clear();
             let shifts = wider.replace(reach).map_or(0, |wider| 2 * (wider - reach) + 1);

@@ -18,6 +18,7 @@ struct Median<'a, K> {
     dtype: DType,
     footprint: &'a Footprint,
     runs: &'a [Run],
+    pixels: usize,
 }
 
 pub fn median<K: Key>(
@@ -27,9 +28,10 @@ pub fn median<K: Key>(
     dtype: DType,
 ) -> Result<Image> {
     let rows = runs.iter().map(|run| [run.dz, run.dy]).collect();
-    let cost = if *footprint == THREE_BY_THREE { 2 } else { footprint.pixels() as usize };
+    let pixels = footprint.pixels() as usize;
+    let cost = if *footprint == THREE_BY_THREE { 3 } else { pixels };
     let coding = Coding::<K>::new(image.dtype, Extreme::Maximum);
-    let filter = Median { coding, dtype: image.dtype, footprint, runs };
+    let filter = Median { coding, dtype: image.dtype, footprint, runs, pixels };
     Neighbourhood { rows, margin: footprint.radii[2], cost }.apply(&filter, image, dtype)
 }
 
@@ -54,10 +56,12 @@ impl<K: Key> RowFilter for Median<'_, K> {
             // SAFETY: the caller's promise covers a margin of 1.
             vectorized!(simd => unsafe { of_nine(simd, [rows[0], rows[1], rows[2]], has_nan, result) });
         } else {
-            let neighbours = rows.iter().zip(self.runs).flat_map(|(row, run)| {
-                (0..=2 * run.reach).map(|dx| row.wrapping_sub(run.reach).wrapping_add(dx))
-            });
-            let neighbours: Vec<_> = neighbours.collect();
+            let mut neighbours = Vec::with_capacity(self.pixels);
+            for (row, run) in rows.iter().zip(self.runs) {
+                neighbours.extend(
+                    (0..2 * run.reach + 1).map(|dx| row.wrapping_sub(run.reach).wrapping_add(dx)),
+                );
+            }
             // SAFETY: no run reaches beyond the margin.
             unsafe {
                 match neighbours.len() {
@@ -71,9 +75,16 @@ impl<K: Key> RowFilter for Median<'_, K> {
 }
 
 #[inline(always)]
-fn sorted<S: Simd, V: SimdBase<S>>(a: V, b: V, c: V) -> [V; 3] {
-    let (low, high) = (a.min(b), a.max(b));
-    [low.min(c), high.min(c).max(low), high.max(c)]
+fn sorted<S: Simd, V: SimdInt<S>>(simd: S, a: V, b: V, c: V) -> [V; 3] {
+    let (low, high) = network::ordered(simd, a, b);
+    let (middle, high) = network::ordered(simd, high, c);
+    let (low, middle) = network::ordered(simd, low, middle);
+    [low, middle, high]
+}
+
+#[inline(always)]
+fn middle<S: Simd, V: SimdBase<S>>(a: V, b: V, c: V) -> V {
+    a.max(b).min(c).max(a.min(b))
 }
 
 /// # Safety
@@ -88,6 +99,7 @@ unsafe fn of_nine<S: Simd, K: Key>(simd: S, rows: [*const K; 3], has_nan: bool, 
                 unsafe {
                     let at = rows[$row].add(index * lanes);
                     sorted::<S, K::Vector<S>>(
+                        simd,
                         load(simd, at.sub(1)),
                         load(simd, at),
                         load(simd, at.add(1)),
@@ -97,7 +109,7 @@ unsafe fn of_nine<S: Simd, K: Key>(simd: S, rows: [*const K; 3], has_nan: bool, 
         }
         let (a, b, c) = (sorted_row!(0), sorted_row!(1), sorted_row!(2));
         let (low, high) = (a[0].max(b[0]).max(c[0]), a[2].min(b[2]).min(c[2]));
-        let mut median = sorted(low, sorted(a[1], b[1], c[1])[1], high)[1];
+        let mut median = middle(low, middle(a[1], b[1], c[1]), high);
         if has_nan {
             let top = a[2].max(b[2]).max(c[2]);
             median = top.simd_eq(K::HIGHEST).select(top, median);

@@ -1,5 +1,6 @@
-//! Median and mode filters: in SIMD lanes while that is cheaper, else with a sliding histogram.
+//! Median and mode filters: in SIMD lanes while that is cheaper, else from histograms that slide.
 
+mod columns;
 mod lanes;
 mod network;
 mod sliding;
@@ -22,13 +23,22 @@ impl Rank for Cpu {
         let runs: Vec<_> = footprint.runs().collect();
         let (pixels, size) = (footprint.pixels() as usize, image.dtype.size());
         // Estimates in cycles for each pixel. Counts must also fit the lanes.
-        let in_lanes = pixels * size * [8, 13, 0, 22][size - 1] / 48;
+        let by_bits = pixels * size * [8, 13, 0, 22][size - 1] / 48;
+        let in_lanes = if pixels <= network::MOST_KEYS { 0 } else { by_bits };
         let sliding = 8 * runs.len() + if size == 4 { 300 } else { 60 };
-        with_key!(image.dtype, K => match pick {
-            Pick::Median if in_lanes < sliding && pixels < 1 << (8 * size) => {
+        let plan = (pick == Pick::Median && !footprint.is_sphere)
+            .then(|| columns::Plan::new(image, footprint.radii))
+            .flatten();
+        let planes = 2 * footprint.radii[0] + 1;
+        let by_columns =
+            plan.as_ref().map_or(usize::MAX, |_| [15, 35, 0, 55][size - 1] + 5 * planes);
+        let fits_lanes = pick == Pick::Median && pixels < 1 << (8 * size);
+        with_key!(image.dtype, K => match plan {
+            _ if fits_lanes && in_lanes < sliding.min(by_columns) => {
                 lanes::median::<K>(image, footprint, &runs, dtype)
             }
-            _ => sliding::filter::<K>(image, footprint, &runs, pick, dtype),
+            Some(plan) => plan.median::<K>(image, dtype),
+            None => sliding::filter::<K>(image, footprint, &runs, pick, dtype),
         })
     }
 }

@@ -3,11 +3,18 @@
 use fearless_simd::prelude::*;
 
 use crate::cpu::keys::Key;
-use crate::cpu::simd::load;
+use crate::cpu::simd::{has_many_registers, load};
 use crate::primitive::rank::sorting_network;
 
 pub const MOST_KEYS: usize = 27;
 const MOST_PAIRS: usize = 160;
+
+/// The smaller and the larger of each pair.
+#[inline(always)]
+pub fn ordered<S: Simd, V: SimdInt<S>>(simd: S, a: V, b: V) -> (V, V) {
+    // With AVX-512 two exclusive ors are one step, which Intel runs beside the minimum.
+    (a.min(b), if has_many_registers(simd) { a ^ b ^ a.min(b) } else { a.max(b) })
+}
 
 /// # Safety
 /// As many keys as `result` holds must be readable at each neighbour, of which there are an odd
@@ -16,9 +23,12 @@ pub unsafe fn median<K: Key>(neighbours: &[*const K], has_nan: bool, result: &mu
     // SAFETY: the caller's promise.
     unsafe {
         match neighbours.len() {
-            ..=7 => vectorized!(simd => of::<_, K, 7>(simd, neighbours, has_nan, result)),
-            8..=13 => vectorized!(simd => of::<_, K, 13>(simd, neighbours, has_nan, result)),
-            _ => vectorized!(simd => of::<_, K, MOST_KEYS>(simd, neighbours, has_nan, result)),
+            ..=7 => vectorized!(simd => of::<_, K, 1, 7>(simd, neighbours, has_nan, result)),
+            9..=13 => vectorized!(simd => of::<_, K, 9, 13>(simd, neighbours, has_nan, result)),
+            15..=25 => vectorized!(simd => of::<_, K, 15, 25>(simd, neighbours, has_nan, result)),
+            _ => {
+                vectorized!(simd => of::<_, K, MOST_KEYS, MOST_KEYS>(simd, neighbours, has_nan, result))
+            }
         }
     }
 }
@@ -26,14 +36,16 @@ pub unsafe fn median<K: Key>(neighbours: &[*const K], has_nan: bool, result: &mu
 /// # Safety
 /// As for [`median`].
 #[inline(always)]
-unsafe fn of<S: Simd, K: Key, const N: usize>(
+unsafe fn of<S: Simd, K: Key, const FEWEST: usize, const N: usize>(
     simd: S,
     neighbours: &[*const K],
     has_nan: bool,
     result: &mut [K],
 ) {
     let (lanes, pairs) = (K::Vector::<S>::LEN, &const { sorting_network::<MOST_PAIRS>(N) });
-    let [lowest, highest] = [K::LOWEST, K::HIGHEST].map(|key| K::Vector::<S>::splat(simd, key));
+    let lowest = K::Vector::<S>::splat(simd, K::LOWEST);
+    let highest = K::Vector::<S>::splat(simd, K::HIGHEST);
+    assert!(neighbours.len() >= FEWEST);
     for (index, block) in result.chunks_exact_mut(lanes).enumerate() {
         let (mut keys, mut top) = ([lowest; N], lowest);
         // Unrolled, the keys stay in registers, and the steps that the middle one does not need go.
@@ -59,7 +71,7 @@ unsafe fn of<S: Simd, K: Key, const N: usize>(
         macro_rules! exchange {
             ($n:expr) => {
                 let (a, b) = pairs[$n];
-                (keys[a], keys[b]) = (keys[a].min(keys[b]), keys[a].max(keys[b]));
+                (keys[a], keys[b]) = ordered(simd, keys[a], keys[b]);
             };
         }
         unrolled!(read: 0 1 2);

@@ -85,12 +85,23 @@ impl Regions for Cpu {
 
     fn fetch_runs(&self, objects: &Found) -> Result<Vec<LabelRun>> {
         let bands = objects.storage::<Bands>();
-        let mut runs = room_for(bands.run_count());
-        for band in &bands.list {
-            let with_place = |&run| LabelRun { label: band.object_of(run) as u32, ..run };
-            runs.extend(band.runs.iter().map(with_place));
-        }
-        Ok(runs)
+        let (count, step) = (bands.run_count(), 1 << 14);
+        Ok(filled_in_chunks(
+            bands.threads(),
+            LabelRun::default(),
+            count,
+            step,
+            |mut skipped, part| {
+                let mut part = part.iter_mut();
+                for band in &bands.list {
+                    let runs = band.runs.get(skipped..).unwrap_or_default();
+                    for (&run, copy) in runs.iter().zip(part.by_ref()) {
+                        *copy = LabelRun { label: band.object_of(run) as u32, ..run };
+                    }
+                    skipped = skipped.saturating_sub(band.runs.len());
+                }
+            },
+        ))
     }
 
     fn measure_runs(&self, image: &Image, runs: &[LabelRun]) -> Result<Vec<RunSums>> {

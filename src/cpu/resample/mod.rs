@@ -1,142 +1,70 @@
-//! Resampling a short run at a time: positions, then the pixels there, then their blend.
+//! Resampling in one of three ways: along the axes, within a plane, or anywhere.
 
-mod line;
+mod aligned;
+mod patches;
 mod positions;
 mod reading;
-mod shuffling;
+mod runs;
 
-use std::ops::Range;
-
-use bytemuck::cast_slice;
-
-use self::line::Line;
-use self::positions::Positions;
-use self::reading::{Patches, prefetch_later_run, read};
-use self::shuffling::Shuffler;
+use self::patches::Patcher;
+use self::runs::Sampler;
 use super::Cpu;
+use super::neighbourhood::{Tile, Tiling};
 use super::output::{Output, Store};
-use super::threads::{self, nth_range};
 use crate::dtype::{DType, Pixel};
 use crate::error::Result;
 use crate::image::{Image, Shape};
 use crate::primitive::resample::{Resample, Sampling};
 
-/// Runs go in tiles, so that a rotation reuses the cache lines that it reads.
+/// The most pixels of a row that are sampled at a time, unless the axes stay.
 const RUN: usize = 256;
 /// Runs are padded to a multiple of this, and checked against the border in such parts.
 const PART: usize = 16;
-const TILE_ROWS: usize = 128;
-const PREFETCH_ROWS: f32 = 10.0;
 
 impl Resample for Cpu {
     fn resample(&self, image: &Image, sampling: &Sampling, dtype: DType) -> Result<Image> {
         let output = Output::new(dtype, sampling.shape)?;
-        with_pixel!(image.dtype, T => fill::<T>(image, sampling, &output));
+        with_pixel!(image.dtype, T => match aligned::applies(sampling) {
+            true => aligned::fill::<T>(image, sampling, &output),
+            false => fill::<T>(image, sampling, &output),
+        });
         Ok(output.finish())
     }
 }
 
 fn fill<T: Pixel>(image: &Image, sampling: &Sampling, output: &Output) {
-    let Shape { depth, height, width } = sampling.shape;
-    let bands = height.div_ceil(TILE_ROWS);
-    // Only whole cache lines can be written past the cache, so runs start where those do.
-    let line = if output.streams() { 64 / output.dtype.size() } else { 1 };
-    let new_workspace = || (Sampler::<T>::new(image, sampling), Store::new(output, RUN));
-    let threads = threads::count_for(sampling.shape.pixels() * 8);
-    threads::for_each(threads, depth * bands, new_workspace, |(sampler, store), task| {
-        let (z, rows) = (task / bands, nth_range(task % bands, TILE_ROWS, height));
-        for column in (0..width + line - 1).step_by(RUN) {
-            for y in rows.clone() {
-                let row = (z * height + y) * width;
-                let [mut x, end] =
-                    [column, column + RUN].map(|x| x.saturating_sub(row & (line - 1)).min(width));
-                while x < end {
-                    let (values, dtype) = sampler.sample([x, y, z], row + x..row + end);
-                    // SAFETY: each band of rows is given to one thread.
-                    unsafe { store.put(row + x, values, dtype) };
-                    x += values.len() / dtype.size();
+    let [rows, columns] = patches::tile_sides(sampling, size_of::<T>());
+    let new_workspace = || (None, None, Store::new(output, RUN));
+    Tiling::new(sampling.shape, usize::MAX, rows / 2, 8).for_each(
+        new_workspace,
+        |(patcher, sampler, store), band| {
+            let plane = patches::only_plane(sampling, image.shape, band.plane);
+            let (rows, columns) =
+                if plane.is_some() { (rows, columns) } else { (runs::TILE_ROWS, RUN) };
+            for y in band.rows.clone().step_by(rows) {
+                for x in band.columns.clone().step_by(columns) {
+                    let tile = Tile {
+                        plane: band.plane,
+                        rows: y..band.rows.end.min(y + rows),
+                        columns: x..band.columns.end.min(x + columns),
+                    };
+                    // SAFETY: each band is given to one thread.
+                    unsafe {
+                        let is_done = plane.is_some_and(|plane| {
+                            patcher
+                                .get_or_insert_with(|| Patcher::<T>::new(image, sampling))
+                                .fill(&tile, plane, output)
+                        });
+                        if !is_done {
+                            sampler
+                                .get_or_insert_with(|| Sampler::<T>::new(image, sampling))
+                                .fill(&tile, store);
+                        }
+                    }
                 }
             }
-        }
-    });
-}
-
-#[repr(C, align(64))]
-struct Sampler<'a, T> {
-    positions: Positions,
-    copied: Patches<T, 1>,
-    patches: Patches<T, 2>,
-    /// In the plane of the cells, and in the next.
-    blended: [[f32; RUN]; 2],
-    image: &'a Image,
-    sampling: &'a Sampling<'a>,
-    shuffler: Option<Shuffler<'a>>,
-    /// How far on in the source the run lies that is prefetched.
-    ahead: isize,
-}
-
-impl<'a, T: Pixel> Sampler<'a, T> {
-    fn new(image: &'a Image, sampling: &'a Sampling) -> Box<Self> {
-        let [x, y, z] = sampling.matrix.map(|row| (row[1] * PREFETCH_ROWS) as i16 as isize);
-        let ahead = (z * image.shape.height as isize + y) * image.shape.width as isize + x;
-        Box::new(Self {
-            positions: Positions::new(),
-            copied: [[[T::zeroed()]; RUN]],
-            patches: [[[T::zeroed(); 2]; RUN]; 2],
-            blended: [[0.0; RUN]; 2],
-            image,
-            sampling,
-            shuffler: Shuffler::new(image, sampling, ahead),
-            ahead,
-        })
-    }
-
-    /// The values of a run of the result that starts at `first`, or of its part up to the border.
-    fn sample(&mut self, first: [usize; 3], run: Range<usize>) -> (&[u8], DType) {
-        let Self { image, sampling, positions, shuffler, blended, .. } = self;
-        let centre = first.map(|coordinate| coordinate as i32 as f32 + 0.5);
-        let (count, is_blended) = vectorized!(simd => {
-            let line = Line::new(sampling, image.shape, centre);
-            let (count, is_inside) = match &line {
-                Some(line) => line.cut(run.len()),
-                None => (run.len(), false),
-            };
-            let target = &mut blended[0][..count.next_multiple_of(PART)];
-            match (line.filter(|_| is_inside), shuffler) {
-                (Some(line), Some(shuffler)) if shuffler.has_room(&line, target.len()) => {
-                    // SAFETY: the line is inside, and has room.
-                    unsafe { shuffler.blend(simd, &line, target) };
-                    return (count, true);
-                }
-                // SAFETY: the line is inside.
-                (Some(line), _) => unsafe { positions.follow(&line, image.shape, count) },
-                (None, _) => positions.locate(sampling, image.shape, centre, run.start..run.start + count),
-            }
-            (count, false)
-        });
-        if !is_blended {
-            prefetch_later_run::<T>(self.image, &self.positions, self.ahead);
-            if !self.sampling.is_linear {
-                read(self.image, &self.positions, 0, &mut self.copied);
-                return (cast_slice(&self.copied[0][..count]), self.image.dtype);
-            }
-            self.blend();
-        }
-        (cast_slice(&self.blended[0][..count]), DType::F32)
-    }
-
-    fn blend(&mut self) {
-        let Self { image, positions, patches, blended: [front, behind], .. } = self;
-        read(image, positions, 0, patches);
-        blend_plane(patches, positions, front);
-        if !positions.is_flat {
-            read(image, positions, 1, patches);
-            blend_plane(patches, positions, behind);
-            vectorized!(_ => for step in 0..positions.len() {
-                front[step] = blend::<T>(front[step], behind[step], positions.fractions[2][step]);
-            });
-        }
-    }
+        },
+    );
 }
 
 #[inline(always)]
@@ -145,15 +73,58 @@ fn blend<T: Pixel>(a: f32, b: f32, fraction: f32) -> f32 {
     std::hint::select_unpredictable(T::IS_FLOAT && fraction == 0.0, a, fraction.mul_add(b - a, a))
 }
 
-fn blend_plane<T: Pixel>(
-    [above, below]: &Patches<T, 2>,
-    positions: &Positions,
-    result: &mut [f32; RUN],
-) {
-    let [x, y, _] = &positions.fractions;
-    vectorized!(_ => for step in 0..positions.len() {
-        let upper = blend::<T>(above[step][0].to_f32(), above[step][1].to_f32(), x[step]);
-        let lower = blend::<T>(below[step][0].to_f32(), below[step][1].to_f32(), x[step]);
-        result[step] = blend::<T>(upper, lower, y[step]);
-    });
+#[inline(always)]
+fn centre(coordinate: usize) -> f32 {
+    coordinate as i32 as f32 + 0.5
+}
+
+/// One axis of the source, as a sampling sees it.
+#[derive(Clone, Copy)]
+struct Ruler {
+    row: [f32; 4],
+    length: f32,
+    /// From a position to the centre of the first pixel that it reads.
+    back: f32,
+}
+
+impl Ruler {
+    /// `axis` is 0 for x.
+    #[inline(always)]
+    fn new(sampling: &Sampling, source: Shape, axis: usize) -> Self {
+        let back = if sampling.is_linear { 0.5 } else { 0.0 };
+        Self { row: sampling.matrix[axis], length: source.lengths()[2 - axis] as f32, back }
+    }
+
+    /// What a row of the result adds to the positions of its pixels.
+    #[inline(always)]
+    fn base(self, y: f32, z: f32) -> f32 {
+        self.row[1].mul_add(y, self.row[2].mul_add(z, self.row[3]))
+    }
+
+    #[inline(always)]
+    fn position(self, x: f32, base: f32) -> f32 {
+        self.row[0].mul_add(x, base)
+    }
+
+    #[inline(always)]
+    fn shifted(self, position: f32, shift: f32) -> f32 {
+        let moved = position + shift;
+        if (moved >= 0.0) & (moved < self.length) { moved } else { -2.0 }
+    }
+
+    /// From −2 to the length, whose cells read nothing but zeros. NaN lies before the image.
+    #[inline(always)]
+    fn place(self, position: f32) -> f32 {
+        let place = position - self.back;
+        let place = if place > -2.0 { place } else { -2.0 };
+        if place < self.length { place } else { self.length }
+    }
+
+    /// A position as its cell and the fraction beyond it.
+    #[inline(always)]
+    fn split(self, position: f32) -> (i32, f32) {
+        let place = self.place(position);
+        // SAFETY: a place lies between -2 and `LONGEST_AXIS`.
+        (unsafe { place.floor().to_int_unchecked() }, place - place.floor())
+    }
 }

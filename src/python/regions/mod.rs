@@ -26,8 +26,6 @@ pub mod regions {
             work(py, || Ok(Self(graph::Points::new(&points))))
         }
 
-        /// Pairs of a centre and a point near it, for the centres from the first on until there are
-        /// `enough`; and how many centres that took.
         fn near<'py>(
             &self,
             py: Python<'py>,
@@ -36,22 +34,11 @@ pub mod regions {
             reach: f64,
             enough: usize,
         ) -> PyResult<(Indices<'py>, Indices<'py>, usize)> {
-            let (centres, mut sources, mut targets, mut done) =
-                (rows(centres), Vec::new(), Vec::new(), 0);
-            work(py, || {
-                while done < centres.len() && sources.len() < enough {
-                    targets.extend(
-                        self.0
-                            .near(centres[done], count, reach)
-                            .into_iter()
-                            .map(|index| index as i64),
-                    );
-                    sources.resize(targets.len(), done as i64);
-                    done += 1;
-                }
-                Ok(())
-            })?;
-            Ok((PyArray1::from_vec(py, sources), PyArray1::from_vec(py, targets), done))
+            let centres = rows(centres);
+            let (pairs, done) = work(py, || Ok(self.0.pairs(&centres, count, reach, enough)))?;
+            let side =
+                |side: usize| PyArray1::from_iter(py, pairs.iter().map(|pair| pair[side] as i64));
+            Ok((side(0), side(1), done))
         }
     }
 

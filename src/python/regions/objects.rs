@@ -8,7 +8,7 @@ use pyo3::types::{IntoPyDict, PyDict};
 use crate::algorithm::regions::{
     Distances, Ends, Extents, Intensities, Measured, Objects, Overlap, Request,
 };
-use crate::cpu::memory::collected;
+use crate::cpu::memory::{collected, room_for};
 use crate::primitive::components::Connectivity;
 use crate::python::call::ArgumentError;
 use crate::python::device::PyDevice;
@@ -17,8 +17,12 @@ use crate::python::image::PyImage;
 type Table<'py> = PyResult<Bound<'py, PyDict>>;
 
 pub fn rows<T: Element + Pod, const N: usize>(array: PyReadonlyArrayDyn<T>) -> Vec<[T; N]> {
-    let values = collected(array.as_array().iter().copied());
-    collected(values.as_chunks().0.iter().copied())
+    let array = array.as_array();
+    let values = array.as_standard_layout();
+    let rows = values.as_slice().expect("the layout is standard").as_chunks().0;
+    let mut copy = room_for(rows.len());
+    copy.extend_from_slice(rows);
+    copy
 }
 
 fn column<T: Element>(py: Python<'_>, values: Vec<T>) -> Bound<'_, PyAny> {

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
-from gpuimg._arguments import limit, number
+from gpuimg._arguments import limit, number, pixel_type
 from gpuimg._array import Array
-from gpuimg._core import regions, segment
+from gpuimg._core import fused, regions, segment
 from gpuimg._destination import Destination
 from gpuimg._errors import ArgumentError
 from gpuimg._footprints import in_pixels, pixel_sizes, radii
@@ -221,7 +221,10 @@ def fill_holes(
     >>> print(gpuimg.fill_holes([0, 1, 0, 0, 1, 0]))
     [0 1 1 1 1 0]
     """
-    gaps = Objects(_components(as_array(binary) == 0, diagonals=False))
+    mask = as_array(binary)
+    if filled := fused.fill_holes(mask._image, mask.ndim, pixel_type(dtype)):
+        return mask._like(filled)
+    gaps = Objects(_components(mask == 0, diagonals=False))
     return compute("a == 0", dtype, a=gaps.paint(gaps.touch_border(), "uint32"))
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -19,7 +20,7 @@ from gpuimg._frames import colour_as_channels, frame_by_frame, map_frames
 from gpuimg._inputs import ImageLike, as_array, device_of
 from gpuimg._methods.shapes import viewed
 from gpuimg._operation import entry
-from gpuimg._operations._objects import Column, Objects, ShapeTable, paired
+from gpuimg._operations._objects import Column, Objects, ShapeTable, paired, quotient
 from gpuimg._operations.labels._outlines import boundary, boundary_table
 from gpuimg._operations.labels._ranks import percentiles_within
 
@@ -185,25 +186,30 @@ def _shape_columns(objects: Objects) -> dict[str, Callable[[], Column]]:
         spreads = _eigenvalues(moments * np.outer(sizes, sizes) / objects.area[:, None, None])
         return np.asarray(np.sqrt(spreads.clip(0) * (20 if axes == 3 else 16)))
 
-    def column(values: Callable[[], Column], index: int) -> Callable[[], Column]:
-        return lambda: values()[:, index].copy()
+    def length(rank: int) -> Column:
+        return lengths()[:, rank].copy()
 
-    def box() -> Column:
-        return np.hstack(
-            [objects.lowest[:, axes - 1 :: -1], objects.highest[:, axes - 1 :: -1] + 1]
-        ).astype(np.int64)
+    def centroid(axis: int) -> Column:
+        return np.asarray(quotient(objects.sums[:, axis], objects.area) * sizes[axis])
+
+    def start(axis: int) -> Column:
+        return objects.lowest[:, axis].astype(np.int64)
+
+    def end(axis: int) -> Column:
+        return objects.highest[:, axis].astype(np.int64) + 1
 
     makers: dict[str, Callable[[], Column]] = {
         "volume" if axes == 3 else "area": lambda: objects.area * math.prod(sizes)
     }
-    makers |= {
-        f"centroid-{n}": column(lambda: objects.centroids[:, :axes] * sizes, axes - 1 - n)
-        for n in range(axes)
-    }
-    makers |= {f"bbox-{n}": column(box, n) for n in range(2 * axes)}
+    for n, axis in enumerate(reversed(range(axes))):
+        makers[f"centroid-{n}"] = functools.partial(centroid, axis)
+    for n, (side, axis) in enumerate(itertools.product((start, end), reversed(range(axes)))):
+        makers[f"bbox-{n}"] = functools.partial(side, axis)
     if axes > 1:
         ranks = {"major": -1, "middle": 1, "minor": 0} if axes == 3 else {"major": -1, "minor": 0}
-        makers |= {f"axis_{name}_length": column(lengths, index) for name, index in ranks.items()}
+        makers |= {
+            f"axis_{name}_length": functools.partial(length, index) for name, index in ranks.items()
+        }
         makers["surface_area" if axes == 3 else "perimeter"] = functools.partial(boundary, objects)
     return makers | {"touches_border": objects.touch_border}
 

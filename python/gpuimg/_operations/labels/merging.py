@@ -12,7 +12,7 @@ from gpuimg._array import Array
 from gpuimg._destination import Destination
 from gpuimg._errors import ArgumentError
 from gpuimg._family import publish
-from gpuimg._formula.compute import compute
+from gpuimg._formula.compute import add_up, compute
 from gpuimg._inputs import ImageLike, TableLike, as_array
 from gpuimg._operation import Reach, entry, operation
 from gpuimg._operations._objects import Objects, as_labels, labelling
@@ -144,7 +144,7 @@ def jaccard_index(source1: ImageLike, source2: ImageLike) -> float:
     0.5
     """
     both, either = (
-        compute(f"a {word} b", None, a=source1, b=source2)._image.sum() for word in ("and", "or")
+        add_up(f"a {word} b", None, a=source1, b=source2).value for word in ("and", "or")
     )
     return both / either if either else math.nan
 

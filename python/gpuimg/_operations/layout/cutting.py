@@ -24,6 +24,8 @@ _moving = operation(result=SAME_VALUES, reach=Reach.FRAME)
 
 def _box(image: Array, starts: tuple[int, int, int], shape: tuple[int, ...]) -> Array:
     """With the axes of ``shape``, which may be more or fewer than the image's."""
+    if len(shape) == image.ndim:
+        return read_clamped(image, starts[3 - len(shape) :], shape)
     block = read_clamped(with_axes(image, 3), starts, (1, 1, 1, *shape)[-3:])
     return viewed(block, shape, block._axes.picked(builtins.range(3 - len(shape), 3)))
 

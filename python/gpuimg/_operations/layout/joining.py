@@ -2,31 +2,47 @@
 
 from __future__ import annotations
 
+import math
+import operator
 from collections.abc import Callable, Sequence
 from typing import cast
 
 from numpy.typing import DTypeLike
 
-from gpuimg._arguments import pixel_type, whole_number
+from gpuimg._arguments import number, pixel_type, whole_number
 from gpuimg._array import Array
 from gpuimg._axes import common_axes
-from gpuimg._core import Image
+from gpuimg._core import Image, layout
 from gpuimg._destination import Canvas, Destination, holding_type, result_type
 from gpuimg._errors import ArgumentError
 from gpuimg._family import member, publish
 from gpuimg._formula.compute import compute
 from gpuimg._inputs import ImageLike, as_array, device_of
 from gpuimg._methods.indexing import read
-from gpuimg._methods.shapes import with_axes
+from gpuimg._methods.shapes import converted, strides, with_axes
 from gpuimg._operation import SAME_VALUES, Reach, operation
 from gpuimg._operations.layout._writing import as_pixel, place, spatial_shape, whole_numbers
 
 _joining = operation(result=SAME_VALUES, reach=Reach.FRAME, same_shapes=False)
 
 
-def _canvas(images: Sequence[Array], shape: Sequence[int], dtype: object) -> Array:
-    zeros = Image.zeros(images[0].device, shape, pixel_type(dtype))
-    return Array(zeros, tuple(shape), common_axes([image._axes for image in images]))
+def _canvas(
+    images: Sequence[Array], shape: Sequence[int], dtype: object, *, will_be_covered: bool = False
+) -> Array:
+    """Zeros, unless the caller is going to write all pixels."""
+    first, name = images[0], pixel_type(dtype)
+    if will_be_covered:
+        pixels = layout.blank(first._image, shape, name)
+    else:
+        pixels = Image.zeros(first.device, shape, name)
+    return Array(pixels, tuple(shape), common_axes([image._axes for image in images]))
+
+
+def _insert(image: Array, canvas: Array, starts: Sequence[int]) -> None:
+    """As ``place``, for a new canvas that has the image's axes and room for all of it."""
+    pixels, steps = converted(image, canvas._image.dtype)._image, strides(canvas._shape)
+    region = sum(map(operator.mul, starts, steps)), steps
+    layout.write(pixels, (0, strides(image._shape)), canvas._image, region, image._shape)
 
 
 def _side_by_side(first: Array, second: Array, axis: int, overlap: int, dtype: object) -> Array:
@@ -36,9 +52,10 @@ def _side_by_side(first: Array, second: Array, axis: int, overlap: int, dtype: o
     shape, starts = list(map(max, first.shape, second.shape)), [0] * count
     starts[axis] = first.shape[axis] - overlap
     shape[axis] = starts[axis] + second.shape[axis]
-    result = _canvas([first, second], shape, dtype)
-    place(first, result, [0] * count)
-    place(second, result, starts)
+    is_full = (first.size + second.size) == math.prod(shape) and not overlap
+    result = _canvas([first, second], shape, dtype, will_be_covered=is_full)
+    _insert(first, result, [0] * count)
+    _insert(second, result, starts)
     return result
 
 
@@ -168,9 +185,9 @@ def pad(
             f"the shape {tuple(shape)} is smaller than the image's, {image.shape}; use crop"
         )
     result = _canvas([image], shape, dtype)
-    if fill := as_pixel(value, result):
-        result[...] = fill
-    place(image, result, [(n + 1) // 2 if center else 0 for n in spare])
+    if number(value, "value"):
+        result[...] = as_pixel(value, result)
+    _insert(image, result, [(n + 1) // 2 if center else 0 for n in spare])
     return result
 
 

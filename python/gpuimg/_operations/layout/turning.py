@@ -11,7 +11,7 @@ from gpuimg._destination import Destination
 from gpuimg._family import member, publish
 from gpuimg._inputs import ImageLike, as_array
 from gpuimg._methods.indexing import read
-from gpuimg._methods.shapes import converted, with_axes
+from gpuimg._methods.shapes import converted, permuted, with_axes
 from gpuimg._operation import SAME_VALUES, Reach, operation
 
 
@@ -27,17 +27,21 @@ def flip(
 ) -> Array:
     """Reverse the order of the pixels along the chosen axes."""
     image = as_array(source)
-    steps = tuple(slice(None, None, -1 if flips else 1) for flips in (flip_z, flip_y, flip_x))
+    steps = tuple([slice(None, None, -1 if flips else 1) for flips in (flip_z, flip_y, flip_x)])
     return converted(read(image, steps[3 - image.ndim :]), dtype)
 
 
 def _swapping(first: str, second: str) -> Callable[..., Array]:
+    one, other = (-1 - "xyz".index(name) for name in (first, second))
+
     def body(
         source: ImageLike, destination: Destination = None, *, dtype: DTypeLike | None = None
     ) -> Array:
         """An image that lacks one of them counts as one pixel long along it."""
-        axes = [-1 - "xyz".index(name) for name in (first, second)]
-        return converted(with_axes(as_array(source), -min(axes)).swapaxes(*axes), dtype)
+        image = with_axes(as_array(source), -min(one, other))
+        axes = list(range(image.ndim))
+        axes[one], axes[other] = axes[other], axes[one]
+        return converted(permuted(image, axes), dtype)
 
     described = member(body, f"Swap the axes {first} and {second}.")
     return operation(result=SAME_VALUES, reach=Reach.FRAME)(described)

@@ -14,7 +14,7 @@ from gpuimg._destination import Destination
 from gpuimg._errors import ArgumentTypeError
 from gpuimg._family import member, publish
 from gpuimg._footprints import fixed_halo
-from gpuimg._formula.compute import compute
+from gpuimg._formula.compute import add_up, compute
 from gpuimg._inputs import ImageLike, as_array, device_of
 from gpuimg._methods.shapes import converted
 from gpuimg._operation import SAME_VALUES, Reach, operation
@@ -39,7 +39,7 @@ def _formula(rule: str, shape: str, axes: int) -> str:
 def _stepped(image: Array, rule: str, shape: str) -> tuple[Array, bool]:
     """The next image, and whether it differs."""
     result = compute(_formula(rule, shape, max(image.ndim, 2)), None, a=image)
-    return result, bool(compute("a > b or a < b", None, a=result, b=image)._image.sum())
+    return result, bool(add_up("a > b or a < b", None, a=result, b=image).value)
 
 
 def _flagged(rule: str, shape: str) -> Callable[..., tuple[Any, Array]]:

@@ -31,7 +31,7 @@ modulo_images = mod = remainder = of_two(
     "The remainder of ``image1 / image2``, with the sign of ``image1``.",
     "image1 image2",
 )
-absolute_difference = of_two("abs(a - b)", "``abs(source1 - source2)``.")
+absolute_difference = of_two("maximum(a, b) - minimum(a, b)", "``abs(source1 - source2)``.")
 squared_difference = of_two("(a - b) ** 2", "``(source1 - source2) ** 2``.")
 maximum_images = maximum = of_two(
     "maximum(a, b)", "The larger of each pair of pixels; NaN wins.", result=SAME_VALUES

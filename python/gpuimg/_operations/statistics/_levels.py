@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from gpuimg import _core
 from gpuimg._array import Array
-from gpuimg._formula.compute import compute
+from gpuimg._core.map import Sum
+from gpuimg._formula.compute import add_up, compute
 
 Column: TypeAlias = NDArray[np.floating[Any]]
 
@@ -63,18 +64,31 @@ def counts(image: Array, low: float, high: float) -> NDArray[np.uint64]:
     return _core.histogram.count(bins._image, 257, (0, 256))[:256]
 
 
-def exact_sum(image: Array) -> Fraction | float:
+def _as_fraction(total: Sum) -> Fraction | float:
     """A float only if it is not finite."""
-    digits, exponent, not_finite = image._image.exact_sum()
+    digits, exponent, not_finite = total.parts
     return not_finite or sum(d << 32 * n for n, d in enumerate(digits)) * Fraction(2) ** exponent
+
+
+def exact_sum(image: Array) -> Fraction | float:
+    return _as_fraction(add_up("a", None, a=image))
 
 
 def sums_up_to(image: Array, low: float, level: float) -> NDArray[np.object_]:
     """The number and the exact sum of the pixels from ``low`` to ``level``."""
-    inside = compute("low <= a <= level", None, a=image, low=low, level=level)
-    return np.array(
-        [inside._image.sum(), exact_sum(compute("where(b, a, 0)", None, a=image, b=inside))], object
+    count, total = (
+        add_up(formula, None, a=image, low=low, level=level)
+        for formula in ("low <= a <= level", "where(low <= a <= level, a, 0)")
     )
+    return np.array([count.value, _as_fraction(total)], object)
+
+
+def _sums_of_finite(image: Array, low: float, high: float) -> NDArray[np.object_]:
+    """As ``sums_up_to`` for the whole finite range, in one pass if all pixels lie in that."""
+    total = exact_sum(image)
+    if isinstance(total, float):
+        return sums_up_to(image, low, high)
+    return np.array([image.size, total], object)
 
 
 def _histogram(image: Values, low: float, high: float) -> tuple[Column, Column]:
@@ -138,7 +152,7 @@ def _class_means(image: Values, low: float, high: float) -> Callable[[float], tu
     else:
 
         def up_to(level: float) -> tuple[float, float]:
-            count, exact = image.total(sums_up_to, low, level)
+            count, exact = image.total(sums_up_to if level < high else _sums_of_finite, low, level)
             total = float(exact) if image.dtype.kind == "f" else int(exact)
             return count, total - count * low
 

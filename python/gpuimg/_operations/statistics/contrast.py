@@ -6,13 +6,13 @@ import functools
 import itertools
 import math
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from gpuimg import _core
-from gpuimg._arguments import number, whole_number
+from gpuimg._arguments import number, pixel_type, whole_number
 from gpuimg._array import Array
 from gpuimg._axes import plain_axes
 from gpuimg._destination import Destination
@@ -77,18 +77,36 @@ def _ranked(image: Values) -> Callable[[int], float]:
 
 
 def _percentiles(image: Array, wanted: Sequence[Any], name: str) -> list[float]:
-    return percentiles_of(Values.of(image), math.isnan(image._image.extremes()[0]), wanted, name)
+    def ranked() -> Callable[[int], float]:
+        if _core.fused.pixel_at_rank(image._image, 0) is None:
+            return _ranked(Values.of(image))
+        return lambda rank: cast("float", _core.fused.pixel_at_rank(image._image, rank))
+
+    # An empty image has no extremes, and says so.
+    may_have_nan = image.dtype.kind == "f" or not image.size
+    has_nan = may_have_nan and math.isnan(image._image.extremes()[0])
+    return _interpolated(ranked, image.size, has_nan, wanted, name)
 
 
 def percentiles_of(image: Values, has_nan: bool, wanted: Sequence[Any], name: str) -> list[float]:
+    return _interpolated(lambda: _ranked(image), image.size, has_nan, wanted, name)
+
+
+def _interpolated(
+    ranked: Callable[[], Callable[[int], float]],
+    size: int,
+    has_nan: bool,
+    wanted: Sequence[Any],
+    name: str,
+) -> list[float]:
     shares = [number(share, name) for share in wanted]
     if not all(0 <= share <= 100 for share in shares):
         raise ArgumentError(f"{name} must be between 0 and 100, not {', '.join(map(str, shares))}")
     if has_nan:
         return [math.nan] * len(shares)
-    pixel, values = _ranked(image), []
+    pixel, values = ranked(), []
     for share in shares:
-        rank, fraction = divmod(share / 100 * (image.size - 1), 1)
+        rank, fraction = divmod(share / 100 * (size - 1), 1)
         low = pixel(int(rank))
         high = pixel(int(rank) + 1) if fraction else low
         values.append(
@@ -203,6 +221,10 @@ def clahe(
         raise ArgumentError(
             f"tile_size={size} makes too many tiles of an image of shape {image.shape}"
         )
+    if whole := _core.fused.equalise(
+        image._image, size, limit or 1, low, high - low, pixel_type(dtype)
+    ):
+        return image._like(whole)
     bins = compute(
         "minimum((a - low) / span * 256, 255)", "uint8", a=image, low=low, span=high - low
     )

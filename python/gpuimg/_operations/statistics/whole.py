@@ -15,7 +15,7 @@ from gpuimg._core import Device
 from gpuimg._destination import Destination
 from gpuimg._errors import ArgumentError, warn
 from gpuimg._family import publish
-from gpuimg._formula.compute import compute
+from gpuimg._formula.compute import add_up, compute
 from gpuimg._inputs import ImageLike, as_array, device_of, from_numpy
 from gpuimg._methods.shapes import viewed
 from gpuimg._operation import Reach, entry, operation
@@ -91,7 +91,9 @@ def mean_squared_error(source1: ImageLike, source2: ImageLike) -> float:
     >>> gpuimg.mean_squared_error([1, 2], [1, 5])
     4.5
     """
-    return mean_of_all_pixels(compute("(a - b) ** 2", None, a=source1, b=source2))
+    if not (size := as_array(source1).size):
+        raise ArgumentError("an empty image has no mean")
+    return add_up("(a - b) ** 2", None, a=source1, b=source2).value / size
 
 
 @entry

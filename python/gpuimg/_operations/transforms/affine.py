@@ -16,10 +16,18 @@ from gpuimg._array import Array
 from gpuimg._destination import Canvas, Destination, holding_type
 from gpuimg._errors import ArgumentError
 from gpuimg._family import publish
-from gpuimg._formula.compute import compute
 from gpuimg._inputs import ImageLike, as_array
 from gpuimg._methods.shapes import converted, with_axes
 from gpuimg._operation import Reach, operation
+from gpuimg._operations.transforms._rows import (
+    IDENTITY,
+    Rows,
+    centred,
+    inverted,
+    rotated,
+    scaled,
+    translated,
+)
 from gpuimg._operations.transforms.matrix import AffineTransform3D
 
 
@@ -30,34 +38,36 @@ def _sampled_type(source: Array, linear_interpolation: bool = False, **_: object
 _transforming = operation(result=_sampled_type, reach=Reach.FRAME)
 
 
-def _fitted(
-    transform: AffineTransform3D, image: Array
-) -> tuple[AffineTransform3D, tuple[int, ...]]:
+def _fitted(transform: Rows, image: Array) -> tuple[Rows, tuple[int, ...]]:
     """Moved so that the whole image lands at the origin, and the shape that then holds it."""
     matrix, sides = np.asarray(transform), with_axes(image, 3).shape[::-1]
     corners = np.array(list(itertools.product(*((0, side) for side in sides), [1])))
-    landed = (matrix[:3] * corners[:, None]).sum(axis=2)
+    landed = (matrix * corners[:, None]).sum(axis=2)
     shape = tuple(round(round(extent, 9)) for extent in np.ptp(landed, axis=0)[::-1].tolist())
-    return transform.copy().translate(*-landed.min(axis=0)), shape[3 - image.ndim :]
+    return translated(transform, *-landed.min(axis=0)), shape[3 - image.ndim :]
 
 
 def _sampled(
     image: Array,
-    transform: AffineTransform3D,
+    transform: Rows,
     shape: Sequence[int],
     linear: bool,
     dtype: object,
     shifts: Sequence[Array] = (),
 ) -> Array:
-    backward = np.asarray(transform.copy().inverse())[:3]
-    fields = [converted(field, "float32")._image for field in shifts]
+    backward = inverted(transform)
+    fields = [converted(field, "float32")._image for field in shifts] if shifts else []
     result = _core.resample.sample(
-        image._image, shape, backward.tolist(), fields, bool(linear), pixel_type(dtype)
+        image._image, shape, backward, fields, bool(linear), pixel_type(dtype)
     )
+    if image._axes.spacing is None and len(shape) == image.ndim:
+        return Array(result, tuple(shape), image._axes)
     axes = with_axes(image, 3)._axes
     if axes.spacing is not None:
         # How far one step along each new axis goes in the source.
-        steps = [math.hypot(*(column * axes.spacing[::-1])) for column in backward.T[2::-1]]
+        steps = [
+            math.hypot(*(column * axes.spacing[::-1])) for column in np.array(backward).T[2::-1]
+        ]
         axes = axes._replace(spacing=tuple(steps))
     return Array(result, tuple(shape), axes.picked(range(3 - len(shape), 3)))
 
@@ -65,7 +75,7 @@ def _sampled(
 def _transformed(
     source: ImageLike,
     destination: Canvas,
-    transform: AffineTransform3D,
+    transform: Rows,
     linear: bool,
     auto_size: bool,
     dtype: object,
@@ -102,9 +112,8 @@ def affine_transform(
     [[0. 1. 2.]]
     """
     fits = auto_size and isinstance(transform, AffineTransform3D | str)
-    return _transformed(
-        source, destination, AffineTransform3D(transform, source), linear_interpolation, fits, dtype
-    )
+    rows = AffineTransform3D(transform, source)._upper_rows()
+    return _transformed(source, destination, rows, linear_interpolation, fits, dtype)
 
 
 @_transforming
@@ -119,7 +128,7 @@ def translate(
     dtype: DTypeLike | None = None,
 ) -> Array:
     """Move an image by this many pixels; see ``affine_transform``."""
-    transform = AffineTransform3D().translate(translate_x, translate_y, translate_z)
+    transform = translated(IDENTITY, translate_x, translate_y, translate_z)
     return _transformed(source, destination, transform, linear_interpolation, False, dtype)
 
 
@@ -145,21 +154,17 @@ def scale(
     """
     before = as_array(source).shape if centered and not auto_size else ()
     after = destination.shape if before and destination is not None else before
-    transform = (
-        AffineTransform3D()
-        .center(before)
-        .scale(factor_x, factor_y, factor_z)
-        .center(after, undo=True)
-    )
+    stretched = scaled(centred(IDENTITY, before), factor_x, factor_y, factor_z)
+    transform = centred(stretched, after, undo=True)
     return _transformed(source, destination, transform, linear_interpolation, auto_size, dtype)
 
 
-def _rotation(source: ImageLike, angles: Sequence[float], about_centre: bool) -> AffineTransform3D:
+def _rotation(source: ImageLike, angles: Sequence[float], about_centre: bool) -> Rows:
     shape = as_array(source).shape if about_centre else ()
-    transform = AffineTransform3D().center(shape)
+    transform = centred(IDENTITY, shape)
     for axis, angle in enumerate(angles):
-        transform.rotate(axis, angle)
-    return transform.center(shape, undo=True)
+        transform = rotated(transform, axis, angle)
+    return centred(transform, shape, undo=True)
 
 
 @_transforming
@@ -206,9 +211,8 @@ def rigid_transform(
 ) -> Array:
     """``rotate``, then ``translate``, with the image sampled only once."""
     angles = angle_around_x_in_degrees, angle_around_y_in_degrees, angle_around_z_in_degrees
-    transform = _rotation(source, angles, rotate_around_center).translate(
-        translate_x, translate_y, translate_z
-    )
+    turned = _rotation(source, angles, rotate_around_center)
+    transform = translated(turned, translate_x, translate_y, translate_z)
     return _transformed(source, destination, transform, linear_interpolation, auto_size, dtype)
 
 
@@ -241,9 +245,8 @@ def resample(
         for length, factor in zip(image.shape, factors, strict=True)
     ]
     shape = sizes if destination is None else destination.shape
-    return _sampled(
-        image, AffineTransform3D().scale(*factors[::-1]), shape, linear_interpolation, dtype
-    )
+    z, y, x = (1, 1, 1, *factors)[-3:]
+    return _sampled(image, scaled(IDENTITY, x, y, z), shape, linear_interpolation, dtype)
 
 
 @_transforming
@@ -268,13 +271,7 @@ def apply_vector_field(
     """
     image = as_array(source)
     shifts = [as_array(field) for field in (vector_x, vector_y, vector_z) if field is not None]
-    result = _sampled(image, AffineTransform3D(), image.shape, linear_interpolation, dtype, shifts)
-    if not linear_interpolation:
-        return result
-    fields, sides = dict(zip("xyz", shifts, strict=False)), with_axes(image, 3).shape[::-1]
-    inside = " and ".join(f"0 <= ramp_{n}() + 0.5 + {n} < {n}_end" for n in fields)
-    ends = {f"{name}_end": side for name, side in zip("xyz", sides, strict=True)}
-    return compute(f"where({inside}, a, 0)", dtype, a=result, **fields, **ends)
+    return _sampled(image, IDENTITY, image.shape, linear_interpolation, dtype, shifts)
 
 
 __all__ = publish(globals())

@@ -19,8 +19,8 @@ from gpuimg._inputs import ImageLike, as_array
 from gpuimg._methods.keys import check_indexable
 from gpuimg._methods.shapes import strides, table, viewed
 from gpuimg._operation import Reach, operation
+from gpuimg._operations.transforms._rows import sine_and_cosine
 from gpuimg._operations.transforms.affine import _fitted, _sampled
-from gpuimg._operations.transforms.matrix import AffineTransform3D, sine_and_cosine
 
 _NOWHERE = 2**32 - 1
 _LONGEST_AXIS = 2**23
@@ -120,7 +120,7 @@ def _deskewer(name: str, default_angle: float) -> Callable[..., Array]:
             zoom * shift,
             -zoom * sine,
         )
-        transform, shape = _fitted(AffineTransform3D(matrix), stack)
+        transform, shape = _fitted(matrix[:3].tolist(), stack)
         shape = shape if output_image is None else output_image.shape
         if len(shape) != 3:
             raise ArgumentError(f"output_image must be a stack, not of shape {shape}")

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from gpuimg._arguments import number
 from gpuimg._errors import ArgumentError, ArgumentTypeError
+from gpuimg._operations.transforms import _rows
 
 __all__ = ["AffineTransform3D"]
 
@@ -50,26 +50,24 @@ class AffineTransform3D:
         scale_z: float | None = None,
     ) -> AffineTransform3D:
         """Stretch away from the origin. ``None`` or 0 leaves an axis alone."""
-        given = {"scale_x": scale_x, "scale_y": scale_y, "scale_z": scale_z}
-        return self._then({(n, n): number(given[name] or 1, name) for n, name in enumerate(given)})
+        return self._set(_rows.scaled(self._upper_rows(), scale_x, scale_y, scale_z))
 
     def translate(
         self, translate_x: float = 0, translate_y: float = 0, translate_z: float = 0
     ) -> AffineTransform3D:
         """Move by this many pixels."""
-        given = {"translate_x": translate_x, "translate_y": translate_y, "translate_z": translate_z}
-        return self._then({(n, 3): number(given[name], name) for n, name in enumerate(given)})
+        moved = _rows.translated(self._upper_rows(), translate_x, translate_y, translate_z)
+        return self._set(moved)
 
     def center(self, shape: Sequence[int], undo: bool = False) -> AffineTransform3D:
         """Move the centre of an image of this shape to the origin, or with ``undo`` back."""
-        return self.translate(*(length / (2 if undo else -2) for length in reversed(shape[-3:])))
+        return self._set(_rows.centred(self._upper_rows(), shape, undo=undo))
 
     def rotate(self, axis: int = 2, angle_in_degrees: float = 0) -> AffineTransform3D:
         """Rotate about x, y or z, for an ``axis`` of 0, 1 or 2. About z is clockwise on screen."""
         if axis not in (0, 1, 2):
             raise ArgumentError(f"axis must be 0, 1 or 2, not {axis!r}")
-        (sine, cosine), a, b = sine_and_cosine(angle_in_degrees), (axis + 1) % 3, (axis + 2) % 3
-        return self._then({(a, a): cosine, (a, b): -sine, (b, a): sine, (b, b): cosine})
+        return self._set(_rows.rotated(self._upper_rows(), int(axis), angle_in_degrees))
 
     def rotate_around_x_axis(self, angle_in_degrees: float) -> AffineTransform3D:
         """Turn y toward z."""
@@ -108,25 +106,7 @@ class AffineTransform3D:
 
     def inverse(self) -> AffineTransform3D:
         """Turn this very object into its inverse; ``copy`` it first to keep it."""
-        # By cofactors, because LAPACK's last bits depend on the processor.
-        rows, result = self._matrix[:3, :3], np.eye(4)
-        m = rows.tolist()
-        cofactors = np.array(
-            [
-                [
-                    m[i - 2][j - 2] * m[i - 1][j - 1] - m[i - 2][j - 1] * m[i - 1][j - 2]
-                    for j in range(3)
-                ]
-                for i in range(3)
-            ]
-        )
-        determinant = math.fsum(rows[0] * cofactors[0])
-        if abs(determinant) <= 1e-14 * math.prod(np.abs(rows).max(axis=1)):
-            raise ArgumentError(f"the transform flattens the image, so it has no inverse:\n{rows}")
-        result[:3, :3] = cofactors.T / determinant
-        result[:3, 3] = -(result[:3, :3] * self._matrix[:3, 3]).sum(axis=1)
-        self._matrix = result
-        return self
+        return self._set(_rows.inverted(self._upper_rows()))
 
     def copy(self) -> AffineTransform3D:
         """An independent transform with the same steps."""
@@ -138,20 +118,21 @@ class AffineTransform3D:
     def __repr__(self) -> str:
         return f"gpuimg.AffineTransform3D({self._matrix.tolist()})"
 
-    def _then(self, entries: dict[tuple[int, int], float]) -> AffineTransform3D:
-        step = np.eye(4)
-        for place, value in entries.items():
-            step[place] = value
-        return self.concatenate(step)
+    def _upper_rows(self) -> _rows.Rows:
+        return cast("_rows.Rows", self._matrix.tolist()[:3])
+
+    def _set(self, rows: _rows.Rows) -> AffineTransform3D:
+        # Adding 0 leaves no −0 to be printed.
+        self._matrix = np.array([*rows, (0, 0, 0, 1)], np.float64) + 0
+        return self
 
     def _shear(self, a: int, b: int, *angles: float) -> AffineTransform3D:
-        pairs = [sine_and_cosine(angle) for angle in angles]
+        pairs = [_rows.sine_and_cosine(angle) for angle in angles]
         if any(cosine == 0 for _, cosine in pairs):
             raise ArgumentError(f"a shear cannot be at a right angle: {angles}")
-        shear = AffineTransform3D()._then(
-            {(a, b): pairs[0][0] / pairs[0][1], (b, a): pairs[1][0] / pairs[1][1]}
-        )
-        self._matrix = _product(self._matrix, shear._matrix)
+        shear = np.eye(4)
+        shear[a, b], shear[b, a] = (sine / cosine for sine, cosine in pairs)
+        self._matrix = _product(self._matrix, shear)
         return self
 
     def _add_word(self, word: str, image: Any) -> None:
@@ -174,15 +155,6 @@ class AffineTransform3D:
             getattr(self, step)(**{name: value})
         else:
             raise ArgumentError(f"{word!r} is not a step of a transform; they are {_WORDS}")
-
-
-def sine_and_cosine(angle_in_degrees: float) -> tuple[float, float]:
-    """Rounded, so that right angles are exact, and no system's own library shows through."""
-    angle = number(angle_in_degrees, "an angle")
-    if not math.isfinite(angle):
-        raise ArgumentError(f"an angle must be finite, not {angle}")
-    radians = math.radians(angle % 360)
-    return round(math.sin(radians), 14), round(math.cos(radians), 14)
 
 
 def _product(a: NDArray[np.float64], b: NDArray[np.float64]) -> NDArray[np.float64]:

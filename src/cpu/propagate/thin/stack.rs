@@ -1,7 +1,9 @@
-//! Thinning on a bitmap, in the words near a recent change alone.
+//! Thinning a stack, in the words near a recent change.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::EVEN_COLUMNS;
+use crate::cpu::bits::{WORD_BITS, pack_bytes, set_bits, unpack};
 use crate::cpu::memory::{collected, filled, pixels, push};
 use crate::cpu::output::Output;
 use crate::cpu::threads::{self, nth_range};
@@ -10,9 +12,9 @@ use crate::error::Result;
 use crate::image::{Image, Shape};
 use crate::primitive::propagate::is_removable;
 
-const WORD_BITS: usize = 64;
-const EVEN_COLUMNS: u64 = 0x5555_5555_5555_5555;
+const SIDES: u8 = 6;
 const WORDS_A_TASK: usize = 512;
+const WORK_PER_WORD: usize = 512;
 
 /// The image within a rim of empty words, so that each of its own has all neighbours.
 struct Bitmap {
@@ -31,12 +33,11 @@ struct Bits {
 
 pub fn thin(mask: &Image) -> Result<Image> {
     let bitmap = Bitmap::of(mask);
-    let sides = if bitmap.is_stack() { 6 } else { 4 };
     // A word rests once each side has had a turn since the last change near it.
     let mut turns_left = filled(0u8, bitmap.words.len());
     let mut awake = collected((0..bitmap.words.len()).filter(|&word| bitmap.word(word) != 0));
-    awake.iter().for_each(|&word| turns_left[word] = sides);
-    for side in (0..sides).cycle() {
+    awake.iter().for_each(|&word| turns_left[word] = SIDES);
+    for side in (0..SIDES).cycle() {
         let removed = bitmap.peel(&awake, side);
         awake.retain(|&word| {
             turns_left[word] -= 1;
@@ -44,7 +45,7 @@ pub fn thin(mask: &Image) -> Result<Image> {
         });
         for change in removed {
             bitmap.for_each_word_near(change, |word| {
-                if bitmap.word(word) != 0 && std::mem::replace(&mut turns_left[word], sides) == 0 {
+                if bitmap.word(word) != 0 && std::mem::replace(&mut turns_left[word], SIDES) == 0 {
                     push(&mut awake, word);
                 }
             });
@@ -66,9 +67,11 @@ impl Bitmap {
         bitmap.words = collected((0..length).map(|_| AtomicU64::new(0)));
         bitmap.for_each_row(|row, words| {
             let line = &pixels::<u8>(mask)[row * shape.width..][..shape.width];
-            for (word, bytes) in words.iter().zip(line.chunks(WORD_BITS)) {
-                word.store(packed(bytes), Relaxed);
-            }
+            vectorized!(simd => for (word, bytes) in words.iter().zip(line.chunks(WORD_BITS)) {
+                let mut packed = [0];
+                pack_bytes(simd, bytes, &mut packed);
+                word.store(packed[0], Relaxed);
+            });
         });
         bitmap
     }
@@ -78,10 +81,7 @@ impl Bitmap {
         self.for_each_row(|row, words| {
             // SAFETY: each row is given to one thread.
             let line = unsafe { output.part::<u8>(row * width, width) };
-            line.fill(0);
-            for (word, bytes) in words.iter().zip(line.chunks_mut(WORD_BITS)) {
-                set_bits(word.load(Relaxed)).for_each(|bit| bytes[bit as usize] = 1);
-            }
+            vectorized!(simd => unpack(simd, words.iter().map(|word| word.load(Relaxed)), line));
         });
         Ok(output.finish())
     }
@@ -97,12 +97,8 @@ impl Bitmap {
         threads::for_each(threads, rows.div_ceil(step), || (), visit_rows);
     }
 
-    fn is_stack(&self) -> bool {
-        self.shape.depth > 1
-    }
-
     fn row_start(&self, row: usize) -> usize {
-        let rim = usize::from(self.is_stack()) * self.plane_words + self.row_words + 1;
+        let rim = self.plane_words + self.row_words + 1;
         rim + row / self.shape.height * self.plane_words + row % self.shape.height * self.row_words
     }
 
@@ -125,9 +121,8 @@ impl Bitmap {
     }
 
     fn for_each_word_near(&self, Bits { word, bits }: Bits, mut visit: impl FnMut(usize)) {
-        let planes = usize::from(self.is_stack());
-        let corner = word - planes * self.plane_words - self.row_words;
-        for z in 0..=2 * planes {
+        let corner = word - self.plane_words - self.row_words;
+        for z in 0..3 {
             for y in 0..3 {
                 let middle = corner + z * self.plane_words + y * self.row_words;
                 (middle - (bits & 1) as usize..middle + 1 + (bits >> 63) as usize)
@@ -165,8 +160,7 @@ impl Bitmap {
         items: &[T],
         find: Find,
     ) -> impl Iterator<Item = Bits> + use<T, Find> {
-        let work_a_word = if self.is_stack() { 512 } else { 32 };
-        let threads = threads::count_for(items.len() * work_a_word);
+        let threads = threads::count_for(items.len() * WORK_PER_WORD);
         let found = threads::map(threads, items.len().div_ceil(WORDS_A_TASK), |task| {
             let share = &items[nth_range(task, WORDS_A_TASK, items.len())];
             collected(share.iter().map(&find).filter(|found| found.bits != 0))
@@ -195,57 +189,12 @@ impl Bitmap {
         if bits == 0 {
             return candidates;
         }
-        if !self.is_stack() {
-            return Bits { word, bits: bits & removable_in_plane(plane(word)) };
-        }
         let planes = [word - self.plane_words, word, word + self.plane_words].map(plane);
         let neighbours = planes.as_flattened().as_flattened();
-        let cube = |bit: u32| {
+        let cube = |bit: usize| {
             neighbours.iter().rev().fold(0, |cube, bits| cube << 1 | (bits >> bit & 1) as u32)
         };
         let removable = set_bits(bits).filter(|&bit| is_removable(cube(bit)));
         Bits { word, bits: removable.fold(0, |bits, bit| bits | 1 << bit) }
-    }
-}
-
-/// [`is_removable`] for 64 pixels of a flat image, from the 3 × 3 pixels around each: more than one
-/// neighbour, and just one arc of them that starts after a face of background.
-#[inline(always)]
-fn removable_in_plane([above, own, below]: [[u64; 3]; 3]) -> u64 {
-    let ring = [above[1], above[2], own[2], below[2], below[1], below[0], own[0], above[0]];
-    let count = |(one, more): (u64, u64), bits: u64| (one | bits, more | one & bits);
-    let arc_starts = [0, 2, 4, 6].map(|face| !ring[face] & (ring[face + 1] | ring[(face + 2) % 8]));
-    let (one_arc, more_arcs) = arc_starts.into_iter().fold((0, 0), count);
-    let (_, more_neighbours) = ring.into_iter().fold((0, 0), count);
-    one_arc & !more_arcs & more_neighbours
-}
-
-/// A bit for each byte that is not 0.
-fn packed(bytes: &[u8]) -> u64 {
-    let mut flags = [0u8; WORD_BITS];
-    flags.iter_mut().zip(bytes).for_each(|(flag, &byte)| *flag = u8::from(byte != 0));
-    // The product gathers the lowest bit of each byte in the highest byte.
-    let gathered = |eight| u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    flags.as_chunks().0.iter().rev().fold(0, |bits, &eight| bits << 8 | gathered(eight))
-}
-
-fn set_bits(mut bits: u64) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros());
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_rule_for_a_plane_is_the_rule_for_a_cube() {
-        for square in 0..1u32 << 9 {
-            let row = |y: u32| [0, 1, 2].map(|x| u64::from(square >> (3 * y + x) & 1));
-            assert_eq!(removable_in_plane([0, 1, 2].map(row)) & 1 == 1, is_removable(square << 9));
-        }
     }
 }

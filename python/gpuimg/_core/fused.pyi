@@ -1,0 +1,19 @@
+from gpuimg._core import Image
+
+__all__ = [
+    "bounding_box",
+    "equalise",
+    "fill_holes",
+    "first_extreme",
+    "pixel_at_rank",
+    "sum_and_squares",
+]
+
+def first_extreme(image: Image, is_largest: bool) -> int | None: ...
+def sum_and_squares(image: Image) -> list[int] | None: ...
+def bounding_box(image: Image) -> list[int] | None: ...
+def pixel_at_rank(image: Image, rank: int) -> float | None: ...
+def fill_holes(mask: Image, axes: int, dtype: str) -> Image | None: ...
+def equalise(
+    image: Image, tile_size: int, limit: float, low: float, span: float, dtype: str
+) -> Image | None: ...
