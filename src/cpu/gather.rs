@@ -2,12 +2,15 @@
 
 use std::ops::Range;
 
+use bytemuck::Pod;
+
 use super::memory::pixels;
 use super::output::Output;
-use super::{TASK_PIXELS, threads};
+use super::{TASK_PIXELS, layout, threads};
 use crate::dtype::DType;
 use crate::error::{Error, Result};
 use crate::image::{Image, Shape};
+use crate::primitive::layout::{Axis, Walk};
 
 /// Tiles of this many rows and columns reuse cache lines when the array is transposed.
 const TILE: usize = 64;
@@ -38,6 +41,14 @@ impl Strided {
     /// # Safety
     /// Every element that the lengths and strides describe must be readable.
     pub unsafe fn gather(&self) -> Result<Image> {
+        if let Element::Pixel(dtype) = self.element
+            && let Some(walk) = self.as_walk(dtype)
+        {
+            let output = Output::new(dtype, Shape::from_lengths(&self.lengths)?)?;
+            // SAFETY: the walk visits the array's elements, and the new output's pixels.
+            unsafe { layout::copy(self.start, output.as_ptr().cast_mut(), dtype, &walk) };
+            return Ok(output.finish());
+        }
         // SAFETY: the caller's promise; each arm reads elements of their own size.
         unsafe {
             match self.element {
@@ -49,15 +60,30 @@ impl Strided {
                 Element::Pixel(dtype) if dtype.size() == 2 => self.plain(dtype, u16::from_ne_bytes),
                 Element::Pixel(dtype) => self.plain(dtype, u32::from_ne_bytes),
                 Element::F64 => self.plain(DType::F32, |bytes| f64::from_ne_bytes(bytes) as f32),
-                Element::I64 => self.narrowed(DType::I32, |bytes| i64::from_ne_bytes(bytes).into()),
-                Element::U64 => self.narrowed(DType::U32, |bytes| u64::from_ne_bytes(bytes).into()),
+                Element::I64 => self.narrowed(DType::I32, i64::from_ne_bytes),
+                Element::U64 => self.narrowed(DType::U32, u64::from_ne_bytes),
             }
         }
     }
 
+    /// If the elements need only be moved, as for a slice or a transpose.
+    fn as_walk(&self, dtype: DType) -> Option<Walk> {
+        let size = dtype.size();
+        let is_aligned = self.start.addr().is_multiple_of(size)
+            && self.strides.iter().all(|stride| stride.unsigned_abs().is_multiple_of(size));
+        let axis = |n: usize| Axis {
+            length: self.lengths[n],
+            from: self.strides[n] / size as isize,
+            to: self.lengths[n + 1..].iter().product::<usize>() as isize,
+        };
+        let only_moves = dtype != DType::Bool && !self.byte_swapped && is_aligned;
+        (only_moves && !self.lengths.contains(&0))
+            .then(|| Walk::new(0, 0, (0..self.lengths.len()).map(axis)))
+    }
+
     /// # Safety
     /// As for [`Self::visit`].
-    unsafe fn plain<const SIZE: usize, T: bytemuck::Pod>(
+    unsafe fn plain<const SIZE: usize, T: Pod>(
         &self,
         dtype: DType,
         decode: impl Fn([u8; SIZE]) -> T + Sync,
@@ -68,19 +94,23 @@ impl Strided {
 
     /// # Safety
     /// As for [`Self::visit`].
-    unsafe fn narrowed(
+    unsafe fn narrowed<Wide: Pod + Ord + Into<i128> + Send + Sync>(
         &self,
         preferred: DType,
-        decode: impl Fn([u8; 8]) -> i128 + Sync,
+        decode: impl Fn([u8; 8]) -> Wide + Sync,
     ) -> Result<Image> {
-        let keep_low_half = |(min, max): &mut (i128, i128), bytes| {
+        let keep_low_half = |(min, max): &mut (Wide, Wide), bytes| {
             let value = decode(bytes);
             (*min, *max) = (value.min(*min), value.max(*max));
-            value as u32
+            value.into() as u32
         };
         // SAFETY: the caller's promise.
-        let (mut image, ranges) = unsafe { self.visit(preferred, (0, 0), keep_low_half) }?;
-        let (min, max) = ranges.into_iter().fold((0, 0), |a, b| (b.0.min(a.0), b.1.max(a.1)));
+        let (mut image, ranges) =
+            unsafe { self.visit(preferred, (Wide::zeroed(), Wide::zeroed()), keep_low_half) }?;
+        let (min, max) =
+            ranges.into_iter().fold((0, 0), |(low, high): (i128, i128), (min, max)| {
+                (low.min(min.into()), high.max(max.into()))
+            });
         if i32::try_from(min).is_ok() && i32::try_from(max).is_ok() {
             return Ok(image);
         }
@@ -99,7 +129,7 @@ impl Strided {
     ///
     /// # Safety
     /// `SIZE` bytes must be readable at every element.
-    unsafe fn visit<const SIZE: usize, T: bytemuck::Pod, State: Copy + Send + Sync>(
+    unsafe fn visit<const SIZE: usize, T: Pod, State: Copy + Send + Sync>(
         &self,
         dtype: DType,
         first_state: State,
@@ -115,23 +145,14 @@ impl Strided {
             // SAFETY: each band of rows is given to one thread.
             let target = unsafe { output.part::<T>(row * width + columns.start, columns.len()) };
             let first = self.row_start(row).wrapping_offset(columns.start as isize * step);
-            let mut copy = |step: isize, swapped: bool| {
-                for (column, pixel) in target.iter_mut().enumerate() {
-                    // SAFETY: an element of the array; byte arrays need no alignment.
-                    let mut bytes =
-                        unsafe { *first.offset(column as isize * step).cast::<[u8; SIZE]>() };
-                    if swapped {
-                        bytes.reverse();
-                    }
-                    *pixel = decode(state, bytes);
+            // SAFETY: the caller's promise. Constant arguments let the compiler vectorise.
+            vectorized!(_ => unsafe {
+                match (step == SIZE as isize, self.byte_swapped) {
+                    (true, false) => decode_row(first, SIZE as isize, false, target, state, &decode),
+                    (true, true) => decode_row(first, SIZE as isize, true, target, state, &decode),
+                    (false, swapped) => decode_row(first, step, swapped, target, state, &decode),
                 }
-            };
-            // Constant arguments let the compiler vectorise the contiguous cases.
-            match (step == SIZE as isize, self.byte_swapped) {
-                (true, false) => copy(SIZE as isize, false),
-                (true, true) => copy(SIZE as isize, true),
-                (false, swapped) => copy(step, swapped),
-            }
+            });
         };
         let threads = threads::count_for(shape.pixels());
         let states = threads::for_each(
@@ -157,6 +178,29 @@ impl Strided {
         }
         start
     }
+}
+
+/// # Safety
+/// `SIZE` bytes must be readable at each step.
+#[inline(always)]
+unsafe fn decode_row<const SIZE: usize, T, State: Copy>(
+    first: *const u8,
+    step: isize,
+    is_swapped: bool,
+    target: &mut [T],
+    state: &mut State,
+    decode: &impl Fn(&mut State, [u8; SIZE]) -> T,
+) {
+    let mut own = *state;
+    for (column, pixel) in target.iter_mut().enumerate() {
+        // SAFETY: the caller's promise; byte arrays need no alignment.
+        let mut bytes = unsafe { *first.offset(column as isize * step).cast::<[u8; SIZE]>() };
+        if is_swapped {
+            bytes.reverse();
+        }
+        *pixel = decode(&mut own, bytes);
+    }
+    *state = own;
 }
 
 /// Whether red, green and blue are equal throughout an image whose last axis holds them.

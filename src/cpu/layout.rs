@@ -24,8 +24,9 @@ impl Layout for Cpu {
     }
 
     fn copy_strided(&self, source: &Image, target: &Image, walk: &Walk) -> Result<()> {
-        let target = Target(target.storage::<HostMemory>().writable()?);
-        with_key!(source.dtype, T => copy_tiles::<T>(pixels(source), &target, walk));
+        let target = target.storage::<HostMemory>().writable()?;
+        // SAFETY: a walk stays within both images, which share no memory.
+        unsafe { copy(pixels::<u8>(source).as_ptr(), target, source.dtype, walk) };
         Ok(())
     }
 
@@ -68,12 +69,21 @@ impl Layout for Cpu {
     }
 }
 
-struct Target(*mut u8);
+/// # Safety
+/// The walk must stay within the memory at both pointers, which is aligned and does not overlap.
+pub unsafe fn copy(source: *const u8, target: *mut u8, dtype: DType, walk: &Walk) {
+    with_key!(dtype, T => copy_tiles::<T>(&Ends { source, target }, walk));
+}
+
+struct Ends {
+    source: *const u8,
+    target: *mut u8,
+}
 
 // SAFETY: a walk writes no pixel twice, so threads write apart.
-unsafe impl Sync for Target {}
+unsafe impl Sync for Ends {}
 
-fn copy_tiles<T: Key>(source: &[T], target: &Target, walk: &Walk) {
+fn copy_tiles<T: Key>(ends: &Ends, walk: &Walk) {
     let mut outer = walk.axes.clone();
     let along = outer.pop().expect("a walk has an axis");
     // A tile's rows follow the axis that is closest in the source.
@@ -88,6 +98,7 @@ fn copy_tiles<T: Key>(source: &[T], target: &Target, walk: &Walk) {
     let batch = (TASK_PIXELS / (width * height.min(down.length))).max(1);
     let streams = output::is_worth_streaming(walk.pixels() * size_of::<T>());
     let tile = |buffers: &mut Scratch, task: usize| {
+        let Ends { source, target } = ends;
         let columns = nth_range(task % strips, width, along.length);
         let (mut from, mut to) = (walk.from as isize, walk.to as isize);
         let mut advance = |axis: &Axis, steps: usize| {
@@ -99,9 +110,9 @@ fn copy_tiles<T: Key>(source: &[T], target: &Target, walk: &Walk) {
             rest / axis.length
         });
         let rows = nth_range(task / strips % bands, height, down.length);
-        let mut from = source.as_ptr().wrapping_offset(from + down.from * rows.start as isize);
+        let mut from = source.cast::<T>().wrapping_offset(from + down.from * rows.start as isize);
         let (mut along, mut next_row) = (Axis { length: columns.len(), ..along }, down.from);
-        let to = target.0.cast::<T>().wrapping_offset(to + down.to * rows.start as isize);
+        let to = target.cast::<T>().wrapping_offset(to + down.to * rows.start as isize);
         // SAFETY: a walk stays within both images, which share no memory; a tile fits a buffer.
         vectorized!(simd => unsafe {
             if transposes {
@@ -184,6 +195,8 @@ unsafe fn copy_row<T: Key>(from: *const T, to: *mut T, axis: Axis, streams: bool
         (0, 1) => copy(0, 1),
         (-1, 1) => copy(-1, 1),
         (2, 1) => copy(2, 1),
+        (3, 1) => copy(3, 1),
+        (4, 1) => copy(4, 1),
         (from, to) => copy(from, to),
     }
 }

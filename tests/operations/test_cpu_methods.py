@@ -212,3 +212,11 @@ def test_contacts_add_up_across_tasks():
     found = np.zeros((40, 40))
     found[table["label_a"], table["label_b"]] = table["contact_area"]
     assert np.array_equal(found, expected)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int16", "float32", "int64", "float64"])
+def test_views_of_numpy_arrays_are_gathered(dtype):
+    image = noise((5, 130, 71), "uint8").astype(dtype)
+    views = [image.T, image[::-1, 3:, ::-2], image[..., ::3], image[..., 4], image[2, :, 1::4].T]
+    for view in [*views, np.broadcast_to(image[0, :, :1], (2, 130, 9))]:
+        assert np.array_equal(gpuimg.array(view).get(), view)

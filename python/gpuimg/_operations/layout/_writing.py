@@ -63,5 +63,5 @@ def place(image: Array, target: Target, starts: Sequence[int]) -> None:
         part = (slice(first - start, end - start) for start, first, end in spans)
         image = read(viewed(image, shape, plain_axes(len(shape))), (..., *part))
     values = converted(image, target.dtype)
-    key: Any = (..., *(slice(first, end) for _, first, end in spans))
-    target[key] = values
+    frames = [slice(None)] * (target.ndim - len(spans))
+    target[(*frames, *[slice(first, end) for _, first, end in spans])] = values
