@@ -187,8 +187,8 @@ impl HostMemory {
 
     pub fn zeroed(bytes: usize) -> Result<Self> {
         let Some(mut memory) = Self::reused(bytes) else { return Self::fresh(bytes) };
-        let threads = threads::count_for(bytes / 4);
-        threads::for_each_chunk(threads, memory.as_mut_slice::<u8>(), 1 << 20, |_, part| {
+        let threads = threads::count_for(bytes / 2);
+        threads::for_each_chunk(threads, memory.as_mut_slice::<u8>(), 1 << 17, |_, part| {
             part.fill(0)
         });
         Ok(memory)

@@ -5,7 +5,7 @@ mod math;
 mod operators;
 mod registers;
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
@@ -23,7 +23,9 @@ use crate::primitive::reduce::Sum;
 use registers::{Home, is_free};
 
 const ALL_REGISTER_BYTES: usize = 64 << 10;
-const TASK_PIXELS: usize = 1 << 14;
+/// Claiming a task waits for the stores in flight, so large images have large tasks.
+const TASK_PIXELS: RangeInclusive<usize> = 1 << 14..=1 << 18;
+const TASKS_PER_THREAD: usize = 16;
 
 impl Map for Cpu {
     fn map(&self, program: &Program) -> Result<Image> {
@@ -122,13 +124,15 @@ impl<'a> Plan<'a> {
     ) -> Vec<State> {
         let pixels = self.program.shape.pixels();
         let threads = threads::count_for(pixels * self.active.len().max(1));
+        let share = (pixels / threads / TASKS_PER_THREAD).next_power_of_two();
+        let step = share.clamp(*TASK_PIXELS.start(), *TASK_PIXELS.end());
         let new_workspace = || (Machine::new(self), new_state());
         let workspaces = threads::for_each(
             threads,
-            pixels.div_ceil(TASK_PIXELS),
+            pixels.div_ceil(step),
             new_workspace,
             |(machine, state), task| {
-                let task = threads::nth_range(task, TASK_PIXELS, pixels);
+                let task = threads::nth_range(task, step, pixels);
                 for start in task.clone().step_by(self.block_pixels) {
                     visit(machine, state, start..task.end.min(start + self.block_pixels));
                 }

@@ -155,12 +155,11 @@ def normalize(
     image, shares = as_array(input_image), stretch_shares(low_percentile, high_percentile)
     if not image.size:
         return converted(image, dtype)
-    low, high = (
-        image._image.extremes()
-        if shares == [0, 100]
-        else _percentiles(image, shares, "each percentile")
-    )
-    return stretch(image, (low, high), dtype)
+    if shares != [0, 100]:
+        return stretch(image, _percentiles(image, shares, "each percentile"), dtype)
+    # Only a 32-bit integer can be rounded to beyond the extremes.
+    clips = image._image.dtype in ("uint32", "int32")
+    return stretch(image, image._image.extremes(), dtype, clips=clips)
 
 
 def stretch_shares(low_percentile: float, high_percentile: float) -> list[float]:
@@ -174,9 +173,10 @@ def stretch_shares(low_percentile: float, high_percentile: float) -> list[float]
     return shares
 
 
-def stretch(image: Array, limits: Sequence[float], dtype: object) -> Array:
+def stretch(image: Array, limits: Sequence[float], dtype: object, *, clips: bool = True) -> Array:
     low, high = limits
-    formula = "a > low" if low == high else "clip((a - low) / span, 0, 1)"
+    share = "clip((a - low) / span, 0, 1)" if clips else "(a - low) / span"
+    formula = "a > low" if low == high else share
     return compute(formula, dtype, a=image, low=low, span=high - low)
 
 
