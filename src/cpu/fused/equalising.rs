@@ -22,6 +22,8 @@ use crate::primitive::fused::Equalising;
 
 /// Up to here, doubles add a tile's shares exactly.
 pub const LARGEST_TILE: usize = 1 << 26;
+/// Up to so many tiles in a row, a place in the table of their curves fits 32 bits.
+pub const MOST_ACROSS: usize = 1 << 22;
 const BINS: usize = 256;
 const LANES: usize = 16;
 /// Pixels of a row that are taken at a time.

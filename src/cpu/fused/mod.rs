@@ -50,7 +50,8 @@ impl Fused for Cpu {
         dtype: DType,
     ) -> Result<Option<Image>> {
         let tile: usize = image.shape.lengths().map(|n| n.min(settings.tile_size)).iter().product();
-        let fits = tile <= equalising::LARGEST_TILE;
+        let tiles_across = image.shape.width.div_ceil(settings.tile_size);
+        let fits = tile <= equalising::LARGEST_TILE && tiles_across <= equalising::MOST_ACROSS;
         fits.then(|| equalising::equalise(image, settings, dtype)).transpose()
     }
 }
