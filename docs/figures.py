@@ -49,7 +49,7 @@ def chart(results):
     axes.set_xticks(ticks, map(str, ticks))
     axes.set_yticks(range(len(FAMILIES)), FAMILIES)
     axes.set_xlabel("times as fast as the fastest other library, on the CPU")
-    axes.legend(loc="lower right", frameon=False)
+    axes.legend(loc="lower right")
     axes.minorticks_off()
     axes.spines[["top", "right"]].set_visible(False)
     plt.savefig(FOLDER / "speed.png", dpi=100, bbox_inches="tight")
