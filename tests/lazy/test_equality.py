@@ -1,6 +1,8 @@
 """Chunked results equal whole ones, bit for bit, under seeded random chunkings."""
 
 import inspect
+import json
+from pathlib import Path
 
 import dask
 import dask.array as da
@@ -29,7 +31,7 @@ def chunked(image, seed, cuts=3):
     """Uneven chunks, some one pixel thin. An Array keeps its axes and spacing."""
     random, pixels = np.random.default_rng(seed), np.asarray(image)
     edges = [
-        np.unique([0, n, *random.integers(0, n, random.integers(1, cuts + 1))])
+        np.unique([0, n, *random.integers(0, n, random.integers(min(cuts, 1), cuts + 1))])
         for n in pixels.shape
     ]
     data = da.from_array(pixels, tuple(tuple(np.diff(ends).tolist()) for ends in edges))
@@ -54,6 +56,8 @@ def check(function, *images, seed, cuts=3, **options):
     assert_alike(lazy, function(*images, **options))
 
 
+# By hand: the functions that take any chunks, that compute at once, and that need whole frames.
+TAKERS = json.loads(Path(__file__).with_name("lazy_functions.json").read_text())
 ROWS = [
     pytest.param(row, id=key)
     for family in table.families().values()
@@ -62,31 +66,50 @@ ROWS = [
 ]
 
 
-@pytest.mark.parametrize("row", ROWS)
-def test_every_function_gives_the_whole_result_or_says_why_not(row):
-    function, (args, kwargs) = getattr(gpuimg, row.name), row.arguments()
-    given = inspect.signature(function).bind(*args, **kwargs).arguments
-    given.pop(dispatch.output_parameter(function), None)
-    names = [
-        n
-        for n in dispatch.image_parameters(function)
-        if np.ndim(given.get(n)) and np.size(given[n])
-    ]
-    whole = {
-        n: given[n] if isinstance(given[n], gpuimg.Array) else np.asarray(given[n]) for n in names
-    }
-    try:
-        lazy = function(**given | {n: chunked(image, 1, 2) for n, image in whole.items()})
-        lazy = lazy.compute() if isinstance(lazy, da.Array) else lazy
-    except gpuimg.GpuimgError as error:
-        reasons = (
-            ["pass dtype=", "lazy labels"] if dispatch.rule_for(function) else ["chunk by chunk"]
-        )
-        assert any(reason in str(error) for reason in reasons), error
-    else:
+def lazy_call(row, split):
+    """The row's call on Dask arrays, and on whole images."""
+    function = getattr(gpuimg, row.name)
+
+    def call(change):
         args, kwargs = row.arguments()
-        fresh = inspect.signature(function).bind(*args, **kwargs).arguments
-        assert_alike(lazy, function(**{name: fresh[name] for name in given} | whole))
+        given = inspect.signature(function).bind(*args, **kwargs).arguments
+        given.pop(dispatch.output_parameter(function), None)
+        for name in dispatch.image_parameters(function):
+            image = given.get(name)
+            if np.ndim(image) and np.size(image):
+                given[name] = change(image if isinstance(image, gpuimg.Array) else np.array(image))
+        return function(**given)
+
+    return lambda: call(split), lambda: call(lambda image: image)
+
+
+def in_halves(image):
+    return da.from_array(np.asarray(image), [max(length // 2, 1) for length in image.shape])
+
+
+@pytest.mark.parametrize("row", ROWS)
+def test_a_listed_function_gives_the_whole_result_and_any_other_refuses(row):
+    name = getattr(gpuimg, row.name).__name__
+    if name in TAKERS["any chunks"] or name in TAKERS["at once"]:
+        lazy, whole = lazy_call(row, lambda image: chunked(image, 1, 2))
+        assert dask.is_dask_collection(result := lazy()) == (name in TAKERS["any chunks"])
+        assert_alike(result, whole())
+    else:
+        with pytest.raises(gpuimg.ArgumentTypeError, match="cannot work chunk by chunk"):
+            lazy_call(row, in_halves)[0]()
+
+
+# Its second image is a vector, which cannot be lazy.
+WITH_VECTOR = "remove_labels_with_map_values_out_of_range-1"
+
+
+@pytest.mark.parametrize(
+    "row", [r for r in ROWS if r.values[0].name in TAKERS["whole frames"] and r.id != WITH_VECTOR]
+)
+def test_a_listed_function_takes_a_frame_that_is_one_chunk(row):
+    lazy, whole = lazy_call(row, lambda image: chunked(image, 1, 0))
+    assert dask.is_dask_collection(result := lazy())
+    assert_alike(result, whole())
 
 
 @pytest.mark.parametrize("seed", SEEDS)
