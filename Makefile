@@ -63,6 +63,7 @@ lint: develop
 	.venv/bin/ruff format --check
 	.venv/bin/ruff check
 	.venv/bin/mypy
+	.venv/bin/lint-imports --no-cache
 
 format: develop
 	cargo fmt

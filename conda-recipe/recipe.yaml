@@ -21,8 +21,8 @@ build:
   python:
     version_independent: true
     entry_points:
-      - gpuimg = gpuimg._cli:main
-      - gpuimg-kernel = gpuimg._kernel.cli:main
+      - gpuimg = gpuimg._tools.commands:main
+      - gpuimg-kernel = gpuimg._tools.jupyter.cli:main
 
 requirements:
   build:

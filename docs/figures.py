@@ -11,7 +11,7 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 
 import gpuimg
-from gpuimg._bench.races import filters, geometry, objects, pixels
+from gpuimg._tools.bench.races import filters, geometry, objects, pixels
 
 FOLDER = Path(__file__).parent
 

@@ -5,7 +5,6 @@ Usage: python docs/generate.py, which `make format` runs.
 
 import inspect
 import re
-import subprocess
 import sys
 import textwrap
 from pathlib import Path
@@ -13,7 +12,6 @@ from pathlib import Path
 import gpuimg
 
 ROOT = Path(__file__).parents[1]
-STUB = ROOT / "python/gpuimg/__init__.pyi"
 SECTIONS = {
     "arrays": (
         "Arrays and devices",
@@ -41,22 +39,6 @@ then saturated, and NaN becomes 0. A `Destination` must have the result's shape;
 choose it. Both are returned.
 
 Time points and channels are taken one by one, and `spacing` is carried along.
-"""
-STUB_IMPORTS = """
-import builtins
-import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager
-from typing import Any, Literal
-
-import numpy as np
-from numpy.typing import DTypeLike, NDArray
-
-from gpuimg._destination import Canvas, Destination, Target
-from gpuimg._devices import DeviceLike, ScoreKey
-from gpuimg._inputs import ImageLike, TableLike
-from gpuimg._operations._objects import Column
-from gpuimg._operations.labels.components import Connectivity
 """
 
 
@@ -96,27 +78,6 @@ def parameters(function, typed):
     return ", ".join(parts)
 
 
-def stub():
-    classes = [value for value in public() if inspect.isclass(value)]
-    lines = [f'"""{gpuimg.__doc__}"""', "# Written by docs/generate.py.", STUB_IMPORTS]
-    lines += [f"from {home(c)} import {c.__name__} as {c.__name__}" for c in classes]
-    lines.append("__version__: str")
-    for value, (name, *aliases) in public().items():
-        if value not in classes:
-            returns = str(inspect.signature(value).return_annotation)
-            returns = returns.replace("Iterator[", "AbstractContextManager[")
-            docstring = textwrap.indent(f'"""{inspect.getdoc(value)}\n"""', "    ")
-            lines.append(f"def {name}({parameters(value, True)}) -> {returns}:\n{docstring}")
-            lines += [f"{alias} = {name}" for alias in aliases]
-    text = "\n".join(lines) + "\n"
-    for command in (["check", "--fix-only", "--quiet"], ["format"]):
-        arguments = [sys.executable, "-m", "ruff", *command, "--stdin-filename", STUB]
-        text = subprocess.run(
-            arguments, input=text, capture_output=True, text=True, check=True
-        ).stdout
-    return text
-
-
 def markdown(docstring):
     text, _, example = docstring.replace("``", "`").partition("\n\nExamples\n--------\n")
     text = re.sub(r"^(Parameters|Returns)\n-+\n", "", text, flags=re.M)
@@ -148,7 +109,7 @@ def files():
     index = (
         f"# API reference\n\nWritten from the docstrings by `docs/generate.py`.\n\n{CONVENTIONS}"
     )
-    found, left = {STUB: stub()}, public()
+    found, left = {}, public()
     for page, (title, places) in SECTIONS.items():
         chosen = [value for value in left if set(places.split()) & set(home(value).split("."))]
         entries = sorted(

@@ -9,45 +9,50 @@ Arrays are indexed (z, y, x), and parameters run x, y, z, as in clEsperanto:
 60.0
 """
 
-from gpuimg._array import Array as Array
-from gpuimg._core import Device as Device
+from typing import TYPE_CHECKING
+
+from gpuimg import _display  # noqa: F401, it registers an array's thumbnail
+from gpuimg._array.array import *
+from gpuimg._array.devices import *
+from gpuimg._array.exchange import *
+from gpuimg._array.provenance import *
+from gpuimg._array.transfer import *
+from gpuimg._base.errors import *
+from gpuimg._base.profiling import *
 from gpuimg._core import __version__ as __version__
-from gpuimg._devices import *
-from gpuimg._errors import *
-from gpuimg._provenance import provenance as provenance
-from gpuimg._samples import sample_nuclei as sample_nuclei
-from gpuimg._transfer import *
+from gpuimg._tools import former_modules as _former_modules
+from gpuimg._tools import public as _public
 
-# Imported when first needed, the most used first. Editors read __init__.pyi, which lists them all.
-_OPERATIONS = "pointwise linear statistics labels morphology layout transforms neighbours custom"
-_TOOLS = "_pictures _files _frames _profiling _exchange _catalogue _clusters"
+_former_modules.forward_former_modules()
 
+if TYPE_CHECKING:
+    from gpuimg._display.showing import *
+    from gpuimg._engine.frames import *
+    from gpuimg._io import *
+    from gpuimg._operations.custom import *
+    from gpuimg._operations.labels import *
+    from gpuimg._operations.layout import *
+    from gpuimg._operations.linear import *
+    from gpuimg._operations.morphology import *
+    from gpuimg._operations.neighbours import *
+    from gpuimg._operations.pointwise import *
+    from gpuimg._operations.statistics import *
+    from gpuimg._operations.transforms import *
+    from gpuimg._tools.catalogue import *
+    from gpuimg._tools.clusters import *
+    from gpuimg._tools.info import *
+    from gpuimg._tools.samples import *
+else:
+    # The same names, imported at their first use.
+    def __getattr__(name: str) -> object:
+        if name == "__all__":
+            # These would hide Python's own from whoever writes `from gpuimg import *`.
+            hidden = {"range", "round", "set"}
+            return ["__version__", *(each for each in _public.everything() if each not in hidden)]
+        if name.startswith("_") or (found := _public.find(name)) is None:
+            raise AttributeError(f"module 'gpuimg' has no attribute {name!r}", name=name)
+        globals()[name] = found  # Python then no longer asks here.
+        return found
 
-def _load(wanted: str) -> None:
-    """Bring in families of operations until one has this name."""
-    from importlib import import_module
-
-    for family in [*(f"_operations.{name}" for name in _OPERATIONS.split()), *_TOOLS.split()]:
-        found = vars(import_module(f"gpuimg.{family}"))
-        for name in found.get("__all__", found):
-            if callable(found[name]):
-                globals().setdefault(name, found[name])
-        if wanted in globals():
-            return
-
-
-def __getattr__(name: str) -> object:
-    if name == "__all__":
-        # These would hide Python's own from whoever writes `from gpuimg import *`.
-        hidden = {"range", "round", "set"}
-        return ["__version__", *(n for n in __dir__() if n[0] != "_" and n not in hidden)]
-    if not name.startswith("_"):
-        _load(name)
-    if name not in globals():
-        raise AttributeError(f"module 'gpuimg' has no attribute {name!r}", name=name)
-    return globals()[name]
-
-
-def __dir__() -> list[str]:
-    _load("")
-    return sorted(globals())
+    def __dir__() -> list[str]:
+        return [*(name for name in globals() if name.startswith("_")), *_public.everything()]

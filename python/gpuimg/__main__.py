@@ -1,5 +1,5 @@
 """``python -m gpuimg`` is the ``gpuimg`` command."""
 
-from gpuimg._cli import main
+from gpuimg._tools.commands import main
 
 raise SystemExit(main())

@@ -3,13 +3,13 @@ display_name: gpuimg
 categories: [Image Processing, Segmentation, Measurement]
 contributions:
   commands:
-    - { id: gpuimg.blur, title: Gaussian blur, python_name: "gpuimg._napari:blur" }
-    - { id: gpuimg.filter, title: Filter, python_name: "gpuimg._napari:neighbourhood_filter" }
-    - { id: gpuimg.background, title: Subtract background, python_name: "gpuimg._napari:background" }
-    - { id: gpuimg.threshold, title: Threshold and label, python_name: "gpuimg._napari:threshold" }
-    - { id: gpuimg.voronoi_otsu, title: Voronoi-Otsu labelling, python_name: "gpuimg._napari:voronoi_otsu" }
-    - { id: gpuimg.nuclei, title: Segment nuclei, python_name: "gpuimg._napari:nuclei" }
-    - { id: gpuimg.measure, title: Measure, python_name: "gpuimg._napari:measure" }
+    - { id: gpuimg.blur, title: Gaussian blur, python_name: "gpuimg._tools.napari_widgets:blur" }
+    - { id: gpuimg.filter, title: Filter, python_name: "gpuimg._tools.napari_widgets:neighbourhood_filter" }
+    - { id: gpuimg.background, title: Subtract background, python_name: "gpuimg._tools.napari_widgets:background" }
+    - { id: gpuimg.threshold, title: Threshold and label, python_name: "gpuimg._tools.napari_widgets:threshold" }
+    - { id: gpuimg.voronoi_otsu, title: Voronoi-Otsu labelling, python_name: "gpuimg._tools.napari_widgets:voronoi_otsu" }
+    - { id: gpuimg.nuclei, title: Segment nuclei, python_name: "gpuimg._tools.napari_widgets:nuclei" }
+    - { id: gpuimg.measure, title: Measure, python_name: "gpuimg._tools.napari_widgets:measure" }
   widgets:
     - { command: gpuimg.blur, display_name: Gaussian blur }
     - { command: gpuimg.filter, display_name: Filter }

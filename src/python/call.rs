@@ -9,10 +9,10 @@ use pyo3::prelude::*;
 use crate::error::{Error, Result};
 use crate::interrupt;
 
-pyo3::import_exception!(gpuimg._errors, ArgumentError);
-pyo3::import_exception!(gpuimg._errors, DeviceError);
-pyo3::import_exception!(gpuimg._errors, OutOfMemoryError);
-pyo3::import_exception!(gpuimg._errors, InternalError);
+pyo3::import_exception!(gpuimg._base.errors, ArgumentError);
+pyo3::import_exception!(gpuimg._base.errors, DeviceError);
+pyo3::import_exception!(gpuimg._base.errors, OutOfMemoryError);
+pyo3::import_exception!(gpuimg._base.errors, InternalError);
 
 thread_local! {
     /// By the signal handler that stopped the work.

@@ -16,8 +16,8 @@ from support import standin
 from support.processes import environment_with, need, run
 
 import gpuimg
-from gpuimg._batch import archives
-from gpuimg._cli import main
+from gpuimg._tools.batch import archives
+from gpuimg._tools.commands import main
 
 COUNTS = {"a/x.tif": 1, "a/x.png": 2, "b/x.tif": 3, "b/x10.tif": 4, "=cmd|'x'!A1.tif": 2}
 

@@ -10,13 +10,13 @@ import pytest
 from scipy import ndimage
 
 import gpuimg
-from gpuimg._bench import cases, device_peers, libraries, scenes, timing
-from gpuimg._bench.agreement import exact
-from gpuimg._bench.contenders import League
-from gpuimg._bench.races import running
-from gpuimg._bench.races.pictures import Scene
-from gpuimg._bench.races.race import PEERS, Race
-from gpuimg._cli import main
+from gpuimg._tools.bench import cases, device_peers, libraries, scenes, timing
+from gpuimg._tools.bench.agreement import exact
+from gpuimg._tools.bench.contenders import League
+from gpuimg._tools.bench.races import running
+from gpuimg._tools.bench.races.pictures import Scene
+from gpuimg._tools.bench.races.race import PEERS, Race
+from gpuimg._tools.commands import main
 
 TINY = ["--megapixels", "0.02", "--seconds", "0"]
 

@@ -4,7 +4,7 @@ from support import standin
 from support.processes import run
 
 import gpuimg
-from gpuimg._cli import main
+from gpuimg._tools.commands import main
 
 
 def test_text_and_json_list_every_device(capsys):

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 import gpuimg
-from gpuimg import _cli
-from gpuimg._kernel import cli as kernel_cli
+from gpuimg._tools import commands as _cli
+from gpuimg._tools.jupyter import cli as kernel_cli
 
 RECORD = Path(__file__).with_name("public_api.json")
 

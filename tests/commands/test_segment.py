@@ -7,7 +7,7 @@ from imageio import v3 as iio
 from scipy import ndimage
 
 import gpuimg
-from gpuimg._cli import main
+from gpuimg._tools.commands import main
 
 NUCLEI = gpuimg.sample_nuclei((90, 100), count=9)
 FEWER = gpuimg.sample_nuclei((90, 100), count=4)

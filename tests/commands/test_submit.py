@@ -10,8 +10,8 @@ import pytest
 from support import standin
 from support.processes import environment_with
 
-from gpuimg._cli import main
-from gpuimg._slurm.request import EXAMPLES
+from gpuimg._tools.commands import main
+from gpuimg._tools.slurm.request import EXAMPLES
 
 WORDS = [
     "",

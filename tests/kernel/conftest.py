@@ -6,7 +6,7 @@ import pytest
 from image_server import ImageServer
 from kernel_helpers import Account, put_image
 
-from gpuimg._kernel import web
+from gpuimg._tools.jupyter import web
 
 
 @pytest.fixture

@@ -10,9 +10,9 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from gpuimg._kernel import cli
+from gpuimg._tools.jupyter import cli
 
-COMMAND = [sys.executable, "-m", "gpuimg._kernel"]
+COMMAND = [sys.executable, "-m", "gpuimg._tools.jupyter"]
 HOSTILE = "a b,\"c\" 'd' $(touch pwned) `touch pwned`;{prefix}:$HOME"
 
 

@@ -4,7 +4,7 @@ import getpass
 
 import pytest
 
-from gpuimg._kernel.config import load_config
+from gpuimg._tools.jupyter.config import load_config
 
 TEXT = '# Our lab\nformat = 1\nsource = "oras://registry/lab/gpuimg"\nbind = ["/données"]\n'
 

@@ -5,7 +5,7 @@ import json
 import pytest
 from kernel_helpers import digest_of, image_bytes, put_image, snapshot
 
-from gpuimg._kernel.image.recipe import Recipe
+from gpuimg._tools.jupyter.image.recipe import Recipe
 
 
 @pytest.mark.parametrize(

@@ -15,8 +15,9 @@ from support.images import assert_same_bits, noise
 from support.nuclei import touching_nuclei
 
 import gpuimg
-from gpuimg._labelled import labelled
-from gpuimg._lazy import dispatch
+from gpuimg._array.xarrays import as_xarray
+from gpuimg._engine.record import RECORDS
+from gpuimg._engine.roles import IMAGE_ROLES, Role, roles_of
 
 SEEDS = range(4)
 
@@ -35,7 +36,7 @@ def chunked(image, seed, cuts=3):
         for n in pixels.shape
     ]
     data = da.from_array(pixels, tuple(tuple(np.diff(ends).tolist()) for ends in edges))
-    return labelled(data, image._axes) if isinstance(image, gpuimg.Array) else data
+    return as_xarray(data, image._axes) if isinstance(image, gpuimg.Array) else data
 
 
 def assert_alike(lazy, whole):
@@ -56,13 +57,17 @@ def check(function, *images, seed, cuts=3, **options):
     assert_alike(lazy, function(*images, **options))
 
 
+def having(function, *roles):
+    return [name for name, role in roles_of(function).items() if role in roles]
+
+
 # By hand: the functions that take any chunks, that compute at once, and that need whole frames.
 TAKERS = json.loads(Path(__file__).with_name("lazy_functions.json").read_text())
 ROWS = [
     pytest.param(row, id=key)
     for family in table.families().values()
     for key, row in rows.keyed(family.ROWS)
-    if not row.tested_in and dispatch.image_parameters(getattr(gpuimg, row.name))
+    if not row.tested_in and having(getattr(gpuimg, row.name), *IMAGE_ROLES)
 ]
 
 
@@ -73,8 +78,9 @@ def lazy_call(row, split):
     def call(change):
         args, kwargs = row.arguments()
         given = inspect.signature(function).bind(*args, **kwargs).arguments
-        given.pop(dispatch.output_parameter(function), None)
-        for name in dispatch.image_parameters(function):
+        for name in having(function, Role.DESTINATION, Role.CANVAS) * (function in RECORDS):
+            given.pop(name, None)
+        for name in having(function, *IMAGE_ROLES):
             image = given.get(name)
             if np.ndim(image) and np.size(image):
                 given[name] = change(image if isinstance(image, gpuimg.Array) else np.array(image))
@@ -92,7 +98,8 @@ def test_a_listed_function_gives_the_whole_result_and_any_other_refuses(row):
     name = getattr(gpuimg, row.name).__name__
     if name in TAKERS["any chunks"] or name in TAKERS["at once"]:
         lazy, whole = lazy_call(row, lambda image: chunked(image, 1, 2))
-        assert dask.is_dask_collection(result := lazy()) == (name in TAKERS["any chunks"])
+        result = lazy()
+        assert dask.is_dask_collection(result) == (name in TAKERS["any chunks"])
         assert_alike(result, whole())
     else:
         with pytest.raises(gpuimg.ArgumentTypeError, match="cannot work chunk by chunk"):
@@ -108,7 +115,8 @@ WITH_VECTOR = "remove_labels_with_map_values_out_of_range-1"
 )
 def test_a_listed_function_takes_a_frame_that_is_one_chunk(row):
     lazy, whole = lazy_call(row, lambda image: chunked(image, 1, 0))
-    assert dask.is_dask_collection(result := lazy())
+    result = lazy()
+    assert dask.is_dask_collection(result)
     assert_alike(result, whole())
 
 
@@ -235,7 +243,7 @@ def test_a_clump_beyond_max_extent_is_an_error():
 
 def test_frames_that_are_whole_chunks_take_any_operation():
     movie = gpuimg.array(noise((3, 8, 9), "uint8"), axes="tyx", spacing=(1, 2))
-    lazy = labelled(da.from_array(movie.get(), (2, 8, 9)), movie._axes)
+    lazy = as_xarray(da.from_array(movie.get(), (2, 8, 9)), movie._axes)
     for function in (gpuimg.distance_transform, gpuimg.transpose_xy, gpuimg.threshold_otsu):
         assert_alike(function(lazy), function(movie))
 

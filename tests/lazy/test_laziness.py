@@ -71,7 +71,7 @@ def test_refusals_come_at_once_and_name_the_way_out():
 
 
 def test_an_object_too_large_to_load_is_refused_but_its_size_is_exact(monkeypatch):
-    monkeypatch.setattr("gpuimg._lazy.measuring.CHUNK_PIXELS", 1)
+    monkeypatch.setattr("gpuimg._operations.labels._measuring_in_chunks.CHUNK_PIXELS", 1)
     labels = da.ones((40, 40), "uint32", chunks=10)
     assert gpuimg.measure(labels, properties="area")["area"].tolist() == [1600]
     with pytest.raises(

@@ -7,7 +7,8 @@ from support.images import assert_same_bits, noise
 from support.processes import run_code
 
 import gpuimg
-from gpuimg import _core, _profiling
+from gpuimg import _core
+from gpuimg._base import profiling as _profiling
 
 pytestmark = pytest.mark.kernels
 

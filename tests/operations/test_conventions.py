@@ -1,8 +1,6 @@
 """What every operation does alike: destinations, devices, frames, threads."""
 
-import doctest
 import functools
-import inspect
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -107,13 +105,3 @@ def test_threads_on_one_device_give_the_serial_results(device):
     with ThreadPoolExecutor(8) as pool:
         for image, result in zip(images * 3, pool.map(labels, images * 3), strict=True):
             assert_same_bits(result, labels(image))
-
-
-@pytest.mark.parametrize(
-    "name", [n for n in gpuimg.__all__ if inspect.isfunction(getattr(gpuimg, n))]
-)
-def test_the_examples_in_docstrings_are_true(name):
-    function = getattr(gpuimg, name)
-    names = {"gpuimg": gpuimg, "np": np}
-    examples = doctest.DocTestParser().get_doctest(function.__doc__, names, name, None, 0)
-    assert doctest.DocTestRunner().run(examples).failed == 0

@@ -5,7 +5,7 @@ import pytest
 from support.images import assert_same_bits, noise
 
 import gpuimg
-from gpuimg import _progress
+from gpuimg._base import progress as _progress
 
 PIXELS = np.array(
     [[gpuimg.sample_nuclei((30, 40), 1 + t + c, seed=t) for c in range(2)] for t in range(3)]

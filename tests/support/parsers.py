@@ -16,13 +16,13 @@ import numpy as np
 import pytest
 
 import gpuimg
-from gpuimg._batch.results import Results
-from gpuimg._files.stored import record_in
-from gpuimg._kernel import config, kernelspec
-from gpuimg._kernel.errors import KernelError
-from gpuimg._kernel.registry import Registry
-from gpuimg._kernel.tags import parse_tag, tags_among
-from gpuimg._slurm.request import request_for
+from gpuimg._io.stored import record_in
+from gpuimg._tools.batch.results import Results
+from gpuimg._tools.jupyter import config, kernelspec
+from gpuimg._tools.jupyter.errors import KernelError
+from gpuimg._tools.jupyter.registry import Registry
+from gpuimg._tools.jupyter.tags import parse_tag, tags_among
+from gpuimg._tools.slurm.request import request_for
 
 IMAGE = np.arange(6, dtype="u1").reshape(2, 3)
 DIGEST = "sha256:" + "ab" * 32

@@ -9,14 +9,22 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from gpuimg._array import Array
-from gpuimg._axes import common_axes, plain_axes
+from gpuimg._array import (
+    Array,
+    add_up,
+    as_array,
+    axes_of,
+    converted,
+    device_of,
+    pixels_of,
+    table,
+    with_axes,
+    with_pixels,
+)
+from gpuimg._base.axes import common_axes, plain_axes
+from gpuimg._base.errors import ArgumentError, OutOfMemoryError
 from gpuimg._core import Device, Image, regions
-from gpuimg._errors import ArgumentError, OutOfMemoryError
-from gpuimg._formula.compute import add_up
-from gpuimg._inputs import ImageLike, as_array, device_of
-from gpuimg._methods.shapes import converted, table, with_axes
-from gpuimg._operation import Reach, operation
+from gpuimg._engine import ImageLike, Reach, operation
 
 Column: TypeAlias = NDArray[Any]
 ShapeTable: TypeAlias = Literal["extents", "ends", "second_moments", "perimeters", "self_overlaps"]
@@ -39,7 +47,7 @@ def as_labels(source: ImageLike, device: Device | None = None) -> Array:
 
 
 def one_frame(image: Array) -> Array:
-    if image._axes.has_frames:
+    if axes_of(image).has_frames:
         raise ArgumentError(
             f"the image has the axes {image.axes!r}; pick one time and channel, as in image[0], "
             "or take each with gpuimg.map_frames"
@@ -62,7 +70,7 @@ def paired(labels: ImageLike, intensity: ImageLike) -> tuple[Array, Array]:
             "confirm with labels.astype('uint32')"
         )
     return Array(
-        as_labels(given)._image, given.shape, common_axes([given._axes, image._axes])
+        pixels_of(as_labels(given)), given.shape, common_axes([axes_of(given), axes_of(image)])
     ), image
 
 
@@ -161,14 +169,9 @@ class Objects:
     ) -> None:
         """``origin`` is where the labels lie in a larger image."""
         self.labels = one_frame(as_labels(labels))
-        self.core = regions.Objects(self.labels._image, background, origin)
+        self.core = regions.Objects(pixels_of(self.labels), background, origin)
         self._shapes: dict[str, Any] = {}
         self._intensities: dict[Image, Intensities] = {}
-
-    @staticmethod
-    def of(labels: ImageLike | Objects) -> Objects:
-        """A lazy image's objects are known before its filters run."""
-        return labels if isinstance(labels, Objects) else Objects(labels)
 
     def __len__(self) -> int:
         return len(self.core)
@@ -186,7 +189,7 @@ class Objects:
         self, *shapes: ShapeTable, images: Iterable[Array] = (), moments: bool = False
     ) -> None:
         """Take these tables, and the intensities of the images, in one round trip to a GPU."""
-        pixels = [image._image for image in images]
+        pixels = [pixels_of(image) for image in images]
         if not moments:
             pixels = [image for image in pixels if image not in self._intensities]
         names = list({*shapes, *(["extents"] if pixels else [])} - self._shapes.keys())
@@ -238,7 +241,7 @@ class Objects:
     def intensities(self, image: ImageLike, *, moments: bool = False) -> Intensities:
         pixels = as_array(image, self.labels.device)
         self.fetch(images=[pixels], moments=moments)
-        return self._intensities[pixels._image]
+        return self._intensities[pixels_of(pixels)]
 
     def distances(self, *centres: Column) -> list[Distances]:
         """For each list with a centre for each object."""
@@ -268,7 +271,7 @@ class Objects:
         self, other: Objects, offset: Sequence[int] = (0, 0, 0), image: Array | None = None
     ) -> Overlaps:
         """Where a pixel of these objects has one of the others at the offset (z, y, x)."""
-        pixels = None if image is None else image._image
+        pixels = None if image is None else pixels_of(image)
         return Overlaps(**self.core.overlaps(other.core, offset, pixels))
 
     def contacts(self, image: Array | None = None) -> Contacts:
@@ -287,12 +290,16 @@ class Objects:
         """An image in which each object has its value."""
         held = "uint32" if np.dtype(dtype).kind == "u" and values.dtype.kind != "f" else "float32"  # type: ignore[call-overload]
         painted = self.core.paint(values.astype(held).view(np.uint32), held)
-        return converted(self.labels._like(painted), dtype)
+        return converted(with_pixels(self.labels, painted), dtype)
+
+    def ids_of_kept(self, kept: Column, relabel: bool) -> Column:
+        """Each object's new id, which is 0 unless it is kept."""
+        kept = kept & (self.ids != 0)
+        return np.asarray((np.cumsum(kept) if relabel else self.ids) * kept)
 
     def keep(self, kept: Column, relabel: bool) -> Array:
         """The labels without the other objects."""
-        kept = kept & (self.ids != 0)
-        return self.paint((np.cumsum(kept) if relabel else self.ids) * kept, "uint32")
+        return self.paint(self.ids_of_kept(kept, relabel), "uint32")
 
     def merged(self, first: Column, second: Column, relabel: bool) -> Array:
         """The labels with these pairs of rows joined under their largest id."""

@@ -6,15 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from gpuimg._array import Array
-from gpuimg._formula.compute import compute
-from gpuimg._methods.shapes import converted
+from gpuimg._array import Array, compute, converted, pixels_of, with_pixels
 
 _SIGN = 2**31
 
 
 def _bits(image: Array, dtype: str) -> Array:
-    return image._like(image._image.bits_as(dtype))
+    return with_pixels(image, pixels_of(image).bits_as(dtype))
 
 
 def to_keys(image: Array) -> Array:

@@ -1,4 +1,4 @@
-//! What a step of an expression can compute. `python/gpuimg/_formula/` builds the rest from these.
+//! What a step of an expression can compute. `python/gpuimg/_array/formula/` builds the rest from these.
 
 use crate::error::{Error, Result};
 

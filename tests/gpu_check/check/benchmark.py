@@ -12,8 +12,8 @@ import subprocess
 from typing import NamedTuple
 
 from check.session import WORK, Target, Verdict, append, python
-from gpuimg._bench import cases, report
-from gpuimg._cli import bench
+from gpuimg._tools.bench import cases, report
+from gpuimg._tools.commands import bench
 
 # Even a uint8 scene is then more than twice an H100's cache of 50 MB.
 _RESIDENT_MEGAPIXELS = 128

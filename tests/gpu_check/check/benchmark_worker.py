@@ -9,7 +9,7 @@ import os
 import sys
 import time
 
-from gpuimg._bench import cases, contenders, report, timing
+from gpuimg._tools.bench import cases, contenders, report, timing
 
 
 def main(job, answers):

@@ -8,12 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from gpuimg._arguments import lengths
-from gpuimg._array import Array
+from gpuimg._array import Array, as_array, device_of, pixels_of
+from gpuimg._array.devices import DeviceLike, find_device, get_device
+from gpuimg._base.arguments import lengths
+from gpuimg._base.errors import ArgumentError, ArgumentTypeError, DeviceError
 from gpuimg._core import Image, custom
-from gpuimg._devices import DeviceLike, find_device, get_device
-from gpuimg._errors import ArgumentError, ArgumentTypeError, DeviceError
-from gpuimg._inputs import as_array, device_of
 from gpuimg._operations.custom.dialect import header
 
 __all__ = ["execute"]
@@ -71,7 +70,9 @@ def execute(
     }
     if bad := [name for name, image in images.items() if image.ndim > 3 or not image.size]:
         raise ArgumentError(f"{bad[0]} must have up to three axes, and at least one pixel")
-    arguments = [images[n]._image if n in images else _bytes(n, v) for n, v in parameters.items()]
+    arguments = [
+        pixels_of(images[n]) if n in images else _bytes(n, v) for n, v in parameters.items()
+    ]
     if not all(threads):
         return
     # To tell afterwards which NumPy arrays the kernel wrote to.

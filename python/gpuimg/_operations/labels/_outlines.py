@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from gpuimg._footprints import pixel_sizes
+from gpuimg._operations._footprints import pixel_sizes
 from gpuimg._operations._objects import Column, Objects, ShapeTable
 
 

@@ -8,18 +8,24 @@ from typing import Literal, TypeAlias
 from numpy.typing import DTypeLike
 
 from gpuimg._array import Array
-from gpuimg._core import components
-from gpuimg._destination import Destination
-from gpuimg._errors import ArgumentError
-from gpuimg._family import publish
-from gpuimg._inputs import ImageLike, as_array
-from gpuimg._operations._objects import labelling
+from gpuimg._base.errors import ArgumentError
+from gpuimg._engine import STEP_BY_STEP, Destination, ImageLike, Reach, operation
+from gpuimg._operations.labels._connecting import connected
 from gpuimg._operations.morphology.spreading import nonzero_minimum_box, nonzero_minimum_diamond
+
+__all__ = [
+    "connected_component_labeling",
+    "connected_components_labeling_box",
+    "connected_components_labeling_diamond",
+    "label",
+]
 
 Connectivity: TypeAlias = Literal["box", "diamond"]
 
 
-@labelling
+@operation(
+    result="uint32", reach=Reach.FRAME, gives_ids=True, categories=["label"], chunks=STEP_BY_STEP
+)
 def connected_components_labeling_box(
     binary_input: ImageLike,
     labeling_destination: Destination = None,
@@ -46,10 +52,12 @@ def connected_components_labeling_box(
             "flagged_nonzero_minimum_filter must be nonzero_minimum_box or nonzero_minimum_diamond"
         )
     diagonals = flagged_nonzero_minimum_filter is not nonzero_minimum_diamond
-    return _components(binary_input, diagonals=diagonals)
+    return connected(binary_input, diagonals=diagonals)
 
 
-@labelling
+@operation(
+    result="uint32", reach=Reach.FRAME, gives_ids=True, categories=["label"], chunks=STEP_BY_STEP
+)
 def connected_components_labeling_diamond(
     binary_input: ImageLike,
     labeling_destination: Destination = None,
@@ -66,13 +74,15 @@ def connected_components_labeling_diamond(
     [[1 0 0 2]
      [0 3 0 2]]
     """
-    return _components(binary_input, diagonals=False)
+    return connected(binary_input, diagonals=False)
 
 
 label = connected_components_labeling_box
 
 
-@labelling
+@operation(
+    result="uint32", reach=Reach.FRAME, gives_ids=True, categories=["label"], chunks=STEP_BY_STEP
+)
 def connected_component_labeling(
     input_image: ImageLike,
     output_image: Destination = None,
@@ -81,18 +91,10 @@ def connected_component_labeling(
     dtype: DTypeLike | None = None,
 ) -> Array:
     """``connected_components_labeling_box``, or ``_diamond`` for ``"diamond"`` or ``"sphere"``."""
-    return _components(input_image, diagonals=_has_diagonals(connectivity))
+    return connected(input_image, diagonals=_has_diagonals(connectivity))
 
 
 def _has_diagonals(connectivity: str) -> bool:
     if connectivity not in ("box", "diamond", "sphere"):
         raise ArgumentError(f"connectivity must be 'box' or 'diamond', not {connectivity!r}")
     return connectivity == "box"
-
-
-def _components(mask: ImageLike, *, diagonals: bool) -> Array:
-    image = as_array(mask)
-    return image._like(components.label(image._image, diagonals))
-
-
-__all__ = publish(globals())

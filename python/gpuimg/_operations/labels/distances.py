@@ -6,19 +6,16 @@ from typing import Any
 
 from numpy.typing import DTypeLike
 
-from gpuimg._array import Array
+from gpuimg._array import Array, as_array, converted, pixels_of, with_pixels
 from gpuimg._core import segment
-from gpuimg._destination import Destination
-from gpuimg._footprints import Radii, in_pixels, pixel_sizes
-from gpuimg._inputs import ImageLike, as_array
-from gpuimg._methods.shapes import converted
-from gpuimg._operation import operation
-from gpuimg._operations._objects import as_labels, mapping
+from gpuimg._engine import Destination, ImageLike, Reach, operation
+from gpuimg._operations._footprints import Radii, in_pixels, pixel_sizes
+from gpuimg._operations._objects import as_labels
 
 __all__ = ["distance_transform", "expand_labels"]
 
 
-@mapping
+@operation(result="float32", reach=Reach.FRAME)
 def distance_transform(
     binary: ImageLike, destination: Destination = None, *, dtype: DTypeLike | None = None
 ) -> Array:
@@ -33,7 +30,9 @@ def distance_transform(
     [1.  0.5 0.  0.5]
     """
     mask = converted(as_array(binary), "bool")
-    return converted(mask._like(segment.nearest(mask._image, pixel_sizes(mask), None)), dtype)
+    return converted(
+        with_pixels(mask, segment.nearest(pixels_of(mask), pixel_sizes(mask), None)), dtype
+    )
 
 
 def _halo(labels: Array, distance: float, unit: str | None, **_: Any) -> Radii:
@@ -41,7 +40,7 @@ def _halo(labels: Array, distance: float, unit: str | None, **_: Any) -> Radii:
     return z, y, x
 
 
-@operation(result="uint32", reach=_halo, gives_ids=True)
+@operation(result="uint32", reach=_halo, gives_ids=True, categories=["label processing"])
 def expand_labels(
     labels: ImageLike,
     destination: Destination = None,
@@ -64,4 +63,6 @@ def expand_labels(
     sizes, reach = pixel_sizes(image), in_pixels(image, distance, unit, "distance")[2]
     # A pixel exactly at the distance must not be lost to rounding.
     limit = min(reach, 1e15) ** 2 * (1 + 4e-7)
-    return image._like(segment.nearest(image._image, [size / sizes[2] for size in sizes], limit))
+    return with_pixels(
+        image, segment.nearest(pixels_of(image), [size / sizes[2] for size in sizes], limit)
+    )

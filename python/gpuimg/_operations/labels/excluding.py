@@ -9,15 +9,43 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import DTypeLike
 
-from gpuimg._arguments import limit
 from gpuimg._array import Array
-from gpuimg._destination import Destination
-from gpuimg._errors import ArgumentError, ArgumentTypeError
-from gpuimg._family import member, publish
-from gpuimg._footprints import in_pixels
-from gpuimg._inputs import ImageLike, TableLike, shape_of
+from gpuimg._array.host import shape_of
+from gpuimg._base.arguments import limit
+from gpuimg._base.errors import ArgumentError, ArgumentTypeError
+from gpuimg._engine import STEP_BY_STEP, Destination, ImageLike, Reach, TableLike, operation
+from gpuimg._operations._family import member, publish
+from gpuimg._operations._footprints import in_pixels
 from gpuimg._operations._objects import Column, Objects, labelling
-from gpuimg._operations.labels.measuring import _measured
+from gpuimg._operations.labels._choosing import keep_objects
+from gpuimg._operations.labels._measures import measured
+from gpuimg._operations.labels._tallies import is_by_place
+
+__all__ = [
+    "exclude_labels",
+    "exclude_labels_on_edges",
+    "exclude_labels_out_of_size_range",
+    "exclude_labels_outside_size_range",
+    "exclude_labels_with_average_values_out_of_range",
+    "exclude_labels_with_average_values_within_range",
+    "exclude_labels_with_map_values_equal_to_constant",
+    "exclude_labels_with_map_values_not_equal_to_constant",
+    "exclude_labels_with_map_values_out_of_range",
+    "exclude_labels_with_map_values_within_range",
+    "exclude_labels_with_values_equal_to_constant",
+    "exclude_labels_with_values_not_equal_to_constant",
+    "exclude_labels_with_values_out_of_range",
+    "exclude_labels_with_values_within_range",
+    "exclude_large_labels",
+    "exclude_small_labels",
+    "filter_labels",
+    "remove_labels",
+    "remove_labels_on_edges",
+    "remove_labels_with_map_values_out_of_range",
+    "remove_labels_with_map_values_within_range",
+    "remove_large_labels",
+    "remove_small_labels",
+]
 
 _Reader: TypeAlias = Callable[[Objects, ImageLike], Column]
 
@@ -109,7 +137,13 @@ exclude_labels_with_average_values_out_of_range = _by_range("values_image", with
 exclude_labels_with_average_values_within_range = _by_range("values_image", within=True)
 
 
-@labelling
+@operation(
+    result="uint32",
+    reach=Reach.FRAME,
+    gives_ids=True,
+    categories=["label processing"],
+    chunks=STEP_BY_STEP,
+)
 def exclude_labels(
     binary_flaglist: TableLike,
     label_map_input: ImageLike,
@@ -127,11 +161,18 @@ def exclude_labels(
     >>> print(gpuimg.exclude_labels([0, 1, 0], [1, 1, 0, 2]))
     [0 0 0 1]
     """
-    objects = Objects.of(label_map_input)
-    return objects.keep(objects.look_up(binary_flaglist) == 0, relabel)
+    return keep_objects(
+        label_map_input, lambda objects: objects.look_up(binary_flaglist) == 0, relabel
+    )
 
 
-@labelling
+@operation(
+    result="uint32",
+    reach=Reach.FRAME,
+    gives_ids=True,
+    categories=["label processing"],
+    chunks=STEP_BY_STEP,
+)
 def exclude_labels_on_edges(
     label_map_input: ImageLike,
     label_map_destination: Destination = None,
@@ -152,18 +193,23 @@ def exclude_labels_on_edges(
     """
     pairs = (exclude_in_x, exlude_in_x), (exclude_in_y, exlude_in_y), (exclude_in_z, exlude_in_z)
     x, y, z = (bool(new if old is None else old) for new, old in pairs)
-    objects = Objects.of(label_map_input)
-    return objects.keep(~objects.touch_border((x, y, z)), relabel)
+    return keep_objects(label_map_input, lambda objects: ~objects.touch_border((x, y, z)), relabel)
 
 
 def _sized(labels: ImageLike, low: float, high: float, relabel: bool) -> Array:
-    objects = Objects.of(labels)
-    return objects.keep(
-        (objects.area >= limit(low, "a size")) & (objects.area <= limit(high, "a size")), relabel
-    )
+    def fits(objects: Objects) -> Column:
+        return (objects.area >= limit(low, "a size")) & (objects.area <= limit(high, "a size"))
+
+    return keep_objects(labels, fits, relabel)
 
 
-@labelling
+@operation(
+    result="uint32",
+    reach=Reach.FRAME,
+    gives_ids=True,
+    categories=["label processing"],
+    chunks=STEP_BY_STEP,
+)
 def exclude_labels_outside_size_range(
     source: ImageLike,
     destination: Destination = None,
@@ -195,7 +241,9 @@ def _by_size(parameters: str, *, small: bool) -> Callable[..., Array]:
 
     name = parameters.split()[-1]
     summary = f"Remove the objects of {'fewer' if small else 'more'} than ``{name}`` pixels."
-    return labelling(member(body, f"{summary}\n\n{_RENUMBERS}", parameters))
+    return operation(result="uint32", reach=Reach.FRAME, gives_ids=True, chunks=STEP_BY_STEP)(
+        member(body, f"{summary}\n\n{_RENUMBERS}", parameters)
+    )
 
 
 exclude_labels_out_of_size_range = exclude_labels_outside_size_range
@@ -260,7 +308,13 @@ remove_labels_with_map_values_out_of_range = _newer("out_of_range")
 remove_labels_with_map_values_within_range = _newer("within_range")
 
 
-@labelling
+@operation(
+    result="uint32",
+    reach=Reach.FRAME,
+    gives_ids=True,
+    categories=["combine", "label processing"],
+    chunks=STEP_BY_STEP,
+)
 def filter_labels(
     labels: ImageLike,
     destination: Destination = None,
@@ -287,24 +341,28 @@ def filter_labels(
     """
     if not isinstance(where, Mapping | None) or not all(isinstance(n, str) for n in where or ()):
         raise ArgumentTypeError('where must be a dict, such as {"area": (10, None)}')
-    objects = Objects.of(labels)
-    image = objects.labels
-    per_unit = (
-        1 if unit is None else math.prod(in_pixels(image, 1, unit, "a size")[3 - image.ndim :])
-    )
-    columns = _measured(
-        objects, {} if intensity is None else {"": intensity}, list(where or {}), ()
-    )
-    tests = [(objects.area / per_unit, (min_size, max_size))]
-    for name, limits in (where or {}).items():
-        if name not in columns or not isinstance(limits, tuple | list) or len(limits) != 2:
-            raise ArgumentError(f"where[{name!r}] must name one column, and give two limits")
-        tests.append((columns[name], limits))
-    kept = ~objects.touch_border() if exclude_border else np.ones(len(objects), bool)
-    for values, (low, high) in tests:
-        kept &= low is None or values >= limit(low)
-        kept &= high is None or values <= limit(high)
-    return objects.keep(kept, relabel)
+
+    def meets_all(objects: Objects) -> Column:
+        image = objects.labels
+        per_unit = (
+            1 if unit is None else math.prod(in_pixels(image, 1, unit, "a size")[3 - image.ndim :])
+        )
+        columns = measured(
+            objects, {} if intensity is None else {"": intensity}, list(where or {}), ()
+        )
+        tests = [(objects.area / per_unit, (min_size, max_size))]
+        for name, limits in (where or {}).items():
+            if name not in columns or not isinstance(limits, tuple | list) or len(limits) != 2:
+                raise ArgumentError(f"where[{name!r}] must name one column, and give two limits")
+            tests.append((columns[name], limits))
+        kept = ~objects.touch_border() if exclude_border else np.ones(len(objects), bool)
+        for values, (low, high) in tests:
+            kept &= low is None or values >= limit(low)
+            kept &= high is None or values <= limit(high)
+        return kept
+
+    by_place = intensity is None and all(map(is_by_place, where or ()))
+    return keep_objects(labels, meets_all, relabel, by_place=by_place)
 
 
-__all__ = publish(globals())
+publish(globals())

@@ -8,28 +8,32 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
-from gpuimg._arguments import limit, number, pixel_type
-from gpuimg._array import Array
+from gpuimg._array import Array, as_array, compute, converted, pixels_of, with_axes, with_pixels
+from gpuimg._base.arguments import limit, number, pixel_type
+from gpuimg._base.errors import ArgumentError
 from gpuimg._core import fused, regions, segment
-from gpuimg._destination import Destination
-from gpuimg._errors import ArgumentError
-from gpuimg._footprints import in_pixels, pixel_sizes, radii
-from gpuimg._formula.compute import compute
-from gpuimg._inputs import ImageLike, as_array
-from gpuimg._methods.shapes import converted, with_axes
-from gpuimg._operation import SAME_VALUES, Reach, operation
-from gpuimg._operations._neighbours import filtered
-from gpuimg._operations._objects import Column, Objects, as_labels, labelling, one_frame
+from gpuimg._engine import (
+    SAME_VALUES,
+    Destination,
+    ImageLike,
+    MaskLike,
+    Reach,
+    operation,
+)
+from gpuimg._operations._filtering import filtered
+from gpuimg._operations._footprints import in_pixels, pixel_sizes, radii
+from gpuimg._operations._objects import Column, Objects, as_labels, one_frame
 from gpuimg._operations._order_keys import from_keys, to_keys
-from gpuimg._operations.labels.components import Connectivity, _components, _has_diagonals
+from gpuimg._operations.labels._choosing import keep_objects
+from gpuimg._operations.labels._connecting import connected
+from gpuimg._operations.labels.components import Connectivity, _has_diagonals
+from gpuimg._operations.pointwise.logic import binary_not
 from gpuimg._operations.statistics._levels import finite_range
 
 __all__ = ["fill_holes", "find_peaks", "h_maxima", "reconstruction", "skeletonize", "watershed"]
 
-_masking = operation(result="uint8", reach=Reach.FRAME)
 
-
-@labelling
+@operation(result="uint32", reach=Reach.FRAME, gives_ids=True, categories=["combine", "label"])
 def watershed(
     image: ImageLike,
     seeds: ImageLike,
@@ -59,20 +63,20 @@ def watershed(
     if starts.shape != whole.shape:
         starts = compute("a", "uint32", whole, a=starts)
     flooded = segment.watershed(
-        to_keys(heights)._image,
-        starts._image,
-        None if inside is None else inside._image,
+        pixels_of(to_keys(heights)),
+        pixels_of(starts),
+        None if inside is None else pixels_of(inside),
         _has_diagonals(connectivity),
     )
-    return heights._like(flooded)
+    return with_pixels(heights, flooded)
 
 
 def _reconstructed(seed: Array, ceiling: Array, diagonals: bool) -> Array:
     """Of keys."""
-    return seed._like(segment.reconstruct(seed._image, ceiling._image, diagonals))
+    return with_pixels(seed, segment.reconstruct(pixels_of(seed), pixels_of(ceiling), diagonals))
 
 
-@operation(result=SAME_VALUES, reach=Reach.FRAME)
+@operation(result=SAME_VALUES, reach=Reach.FRAME, categories=["combine"])
 def reconstruction(
     seed: ImageLike,
     mask: ImageLike,
@@ -104,7 +108,7 @@ def reconstruction(
     return converted(from_keys(spread if method == "dilation" else ~spread, shared), dtype)
 
 
-@_masking
+@operation(result="uint8", reach=Reach.FRAME, categories=["binarize"])
 def h_maxima(
     image: ImageLike, destination: Destination = None, *, h: float, dtype: DTypeLike | None = None
 ) -> Array:
@@ -129,7 +133,7 @@ def h_maxima(
     return compute("a == b and c > -inf", dtype, a=spread, b=lowered, c=heights)
 
 
-@operation(result=None, reach=Reach.ARRAY)
+@operation(result=None, reach=Reach.ARRAY, categories=["combine"])
 def find_peaks(
     image: ImageLike,
     *,
@@ -179,7 +183,7 @@ def summits(image: Array, level: float, mask: ImageLike | None, origin: Sequence
     )
     places = np.transpose([axis.get() for axis in found.nonzero()]) + np.array(origin, np.int64)
     points = _points(places, pixel_sizes(image))
-    plateaus = _components(found, diagonals=True)[found].get()
+    plateaus = connected(found, diagonals=True)[found].get()
     sums = np.transpose([np.bincount(plateaus, axis) for axis in points.T])
     offsets = points - sums[plateaus] / np.bincount(plateaus)[plateaus, None]
     order = np.lexsort(((offsets**2).sum(axis=1), plateaus))
@@ -208,7 +212,14 @@ def seeds_at(like: Array, places: Column, ids: Column) -> Array:
     return seeds
 
 
-@_masking
+def _filled_by_labelling(binary: MaskLike, *, dtype: DTypeLike | None) -> Array:
+    gaps = connected(binary_not(binary, dtype="bool"), diagonals=False)
+    return binary_not(keep_objects(gaps, Objects.touch_border, relabel=False), dtype=dtype)
+
+
+@operation(
+    result="uint8", reach=Reach.FRAME, chunks=_filled_by_labelling, categories=["binary processing"]
+)
 def fill_holes(
     binary: ImageLike, destination: Destination = None, *, dtype: DTypeLike | None = None
 ) -> Array:
@@ -222,13 +233,12 @@ def fill_holes(
     [0 1 1 1 1 0]
     """
     mask = as_array(binary)
-    if filled := fused.fill_holes(mask._image, mask.ndim, pixel_type(dtype)):
-        return mask._like(filled)
-    gaps = Objects(_components(mask == 0, diagonals=False))
-    return compute("a == 0", dtype, a=gaps.paint(gaps.touch_border(), "uint32"))
+    if filled := fused.fill_holes(pixels_of(mask), mask.ndim, pixel_type(dtype)):
+        return with_pixels(mask, filled)
+    return _filled_by_labelling(mask, dtype=dtype)
 
 
-@_masking
+@operation(result="uint8", reach=Reach.FRAME, categories=["binary processing"])
 def skeletonize(
     binary: ImageLike, destination: Destination = None, *, dtype: DTypeLike | None = None
 ) -> Array:
@@ -243,4 +253,4 @@ def skeletonize(
     [0 1 0]
     """
     mask = converted(as_array(binary), "bool")
-    return converted(mask._like(segment.thin(mask._image)), dtype)
+    return converted(with_pixels(mask, segment.thin(pixels_of(mask))), dtype)

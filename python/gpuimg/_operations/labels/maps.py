@@ -7,17 +7,51 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import DTypeLike
 
-from gpuimg._arguments import number
-from gpuimg._array import Array
-from gpuimg._destination import Destination, holding_type
-from gpuimg._errors import ArgumentError
-from gpuimg._family import member, publish
-from gpuimg._formula.compute import compute
-from gpuimg._inputs import ImageLike, TableLike, as_array
-from gpuimg._methods.shapes import table
-from gpuimg._operation import SAME_VALUES, Reach, operation
+from gpuimg._array import Array, as_array, compute, holding_type, table
+from gpuimg._base.arguments import number
+from gpuimg._base.errors import ArgumentError
+from gpuimg._engine import (
+    SAME_VALUES,
+    Destination,
+    ImageLike,
+    Reach,
+    TableLike,
+    operation,
+)
+from gpuimg._operations._family import member, publish
 from gpuimg._operations._objects import Column, Objects, as_labels, mapping, paired, quotient
 from gpuimg._operations.pointwise.logic import equal_constant
+
+__all__ = [
+    "euclidean_distance_from_label_centroid_map",
+    "extension_ratio_map",
+    "flag_existing_intensities",
+    "flag_existing_labels",
+    "label_maximum_extension_map",
+    "label_maximum_extension_ratio_map",
+    "label_maximum_intensity_map",
+    "label_mean_extension_map",
+    "label_mean_intensity_map",
+    "label_minimum_intensity_map",
+    "label_nonzero_pixel_count_map",
+    "label_nonzero_pixel_count_ratio_map",
+    "label_overlap_count_map",
+    "label_pixel_count_map",
+    "label_standard_deviation_intensity_map",
+    "label_to_mask",
+    "map_array",
+    "mask_label",
+    "maximum_extension_map",
+    "maximum_intensity_map",
+    "mean_extension_map",
+    "mean_intensity_map",
+    "minimum_intensity_map",
+    "pixel_count_map",
+    "read_intensities_from_map",
+    "replace_intensities",
+    "replace_intensity",
+    "standard_deviation_intensity_map",
+]
 
 label_to_mask = equal_constant
 
@@ -26,7 +60,7 @@ def _table_type(new_values_vector: Array, **_: object) -> str:
     return holding_type(new_values_vector)
 
 
-@operation(result=_table_type, reach=Reach.POINT)
+@operation(result=_table_type, reach=Reach.POINT, categories=["label measurement"])
 def replace_intensities(
     source: ImageLike,
     new_values_vector: TableLike,
@@ -54,7 +88,7 @@ def replace_intensities(
 map_array = replace_intensities
 
 
-@operation(result=SAME_VALUES, reach=Reach.POINT)
+@operation(result=SAME_VALUES, reach=Reach.POINT, categories=["label measurement"])
 def replace_intensity(
     source: ImageLike,
     destination: Destination = None,
@@ -75,7 +109,9 @@ def _source_type(source: Array, **_: object) -> str:
     return holding_type(source)
 
 
-@operation(result=_source_type, reach=Reach.POINT)
+@operation(
+    result=_source_type, reach=Reach.POINT, categories=["binarize", "combine", "label measurement"]
+)
 def mask_label(
     source: ImageLike,
     label_map: ImageLike,
@@ -184,7 +220,7 @@ label_nonzero_pixel_count_ratio_map = _overlap_map(
 )
 
 
-@mapping
+@operation(result="float32", reach=Reach.FRAME, categories=["label measurement", "map"])
 def euclidean_distance_from_label_centroid_map(
     labels: ImageLike,
     centroids_pointlist: TableLike | None = None,
@@ -207,7 +243,7 @@ def euclidean_distance_from_label_centroid_map(
     return compute(formula, dtype, a=objects.keep(objects.ids > 0, relabel=True), x=x, y=y, z=z)
 
 
-@operation(result="float32", reach=Reach.FRAME)
+@operation(result="float32", reach=Reach.FRAME, categories=["combine", "label measurement", "map"])
 def read_intensities_from_map(
     labels: ImageLike,
     map_image: ImageLike,
@@ -223,7 +259,7 @@ def read_intensities_from_map(
     return objects.vector(objects.read(map_image), dtype)
 
 
-@mapping
+@operation(result="float32", reach=Reach.FRAME, categories=["label measurement"])
 def flag_existing_labels(
     label_src: ImageLike,
     flag_vector_destination: Destination = None,
@@ -237,4 +273,4 @@ def flag_existing_labels(
 
 flag_existing_intensities = flag_existing_labels
 
-__all__ = [*publish(globals()), "label_to_mask"]
+publish(globals())

@@ -2,38 +2,38 @@
 
 from __future__ import annotations
 
-import functools
-import itertools
 import math
-import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, cast
 
 import numpy as np
 
-from gpuimg._arguments import number
-from gpuimg._array import Array
-from gpuimg._axes import common_axes
-from gpuimg._errors import ArgumentError
-from gpuimg._footprints import pixel_sizes
-from gpuimg._frames import colour_as_channels, frame_by_frame, map_frames
-from gpuimg._inputs import ImageLike, as_array, device_of
-from gpuimg._methods.shapes import viewed
-from gpuimg._operation import entry
-from gpuimg._operations._objects import Column, Objects, ShapeTable, paired, quotient
-from gpuimg._operations.labels._outlines import boundary, boundary_table
-from gpuimg._operations.labels._ranks import percentiles_within
+from gpuimg._array import Array, as_array, axes_of, device_of, viewed
+from gpuimg._array.devices import device
+from gpuimg._base.axes import common_axes
+from gpuimg._engine import ImageLike, NamedImages, Reach, operation
+from gpuimg._engine.chunked.image import Lazy
+from gpuimg._engine.frames import colour_as_channels, frame_by_frame, map_frames
+from gpuimg._operations._footprints import pixel_sizes
+from gpuimg._operations._objects import Column, Objects, paired
+from gpuimg._operations.labels._measures import measured, named_channels, unit_column
+from gpuimg._operations.labels._measuring_in_chunks import lazy_channels, measured_in_chunks
 
 __all__ = ["measure", "neighbor_graph"]
 
-_FROM_SUMS = ["sum", "mean", "std", "min", "max"]
-_PERCENTILE = re.compile(r"p(\d+(?:\.\d+)?)")
+
+def _in_chunks(labels: Lazy, intensity: Any, **options: Any) -> dict[str, Column]:
+    labels, channels = lazy_channels(labels, intensity)
+    with device("cpu"):
+        probes = {name: image.probe() for name, image in channels.items()}
+        names = list(measure(labels.probe(), probes, **options))
+    return measured_in_chunks(labels, channels, names)
 
 
-@entry
+@operation(result=None, reach=Reach.ARRAY, chunks=_in_chunks, as_given=True)
 def measure(
     labels: ImageLike,
-    intensity: ImageLike | Mapping[str, ImageLike] | None = None,
+    intensity: NamedImages | None = None,
     *,
     properties: Sequence[str] | None = None,
     percentiles: Sequence[float] = (),
@@ -69,9 +69,9 @@ def measure(
     {'label': [2, 9], 'area': [2.0, 1.0], 'intensity_mean': [5.0, 8.0]}
     """
     given = named_channels(intensity)
-    device = device_of([labels, *given.values()])
-    found = as_array(labels, device)
-    images = {name: as_array(image, device) for name, image in given.items()}
+    place = device_of([labels, *given.values()])
+    found = as_array(labels, place)
+    images = {name: as_array(image, place) for name, image in given.items()}
     wanted = [properties] if isinstance(properties, str) else properties
 
     def table(frames: dict[str | None, Array]) -> dict[str, Column]:
@@ -80,29 +80,23 @@ def measure(
             if name is not None:
                 ids, channels[name] = paired(ids, frames[name])
         objects = Objects(ids)
-        columns = _measured(objects, channels, wanted, percentiles)
-        return {"label": objects.ids} | columns | _unit(objects, len(objects))
+        columns = measured(objects, channels, wanted, percentiles)
+        return {"label": objects.ids} | columns | unit_column(objects, len(objects))
 
     stacks = _stacks(found, images)
-    if not any(stack._axes.has_frames for stack in stacks.values()):
+    if not any(axes_of(stack).has_frames for stack in stacks.values()):
         return table(stacks)
-    leader = max(stacks, key=lambda name: stacks[name]._axes.frame_axes)
+    leader = max(stacks, key=lambda name: axes_of(stacks[name]).frame_axes)
     return cast(
         "dict[str, Column]", frame_by_frame(table, {leader: stacks[leader]} | stacks, "measure")
     )
 
 
-def named_channels(intensity: Any) -> dict[str, Any]:
-    if isinstance(intensity, Mapping):
-        return {str(name): image for name, image in intensity.items()}
-    return {} if intensity is None else {"": intensity}
-
-
 def _stacks(labels: Array, images: dict[str, Array]) -> dict[str | None, Array]:
     """The labels under ``None``, and each channel that they do not have under a name of its own."""
     for image in images.values():
-        if image.shape == labels.shape and image._axes.frame_axes > labels._axes.frame_axes:
-            labels = viewed(labels, labels.shape, common_axes([labels._axes, image._axes]))
+        if image.shape == labels.shape and axes_of(image).frame_axes > axes_of(labels).frame_axes:
+            labels = viewed(labels, labels.shape, common_axes([axes_of(labels), axes_of(image)]))
     stacks: dict[str | None, Array] = {None: colour_as_channels(labels)}
     for name, image in images.items():
         image = colour_as_channels(image)
@@ -114,135 +108,7 @@ def _stacks(labels: Array, images: dict[str, Array]) -> dict[str | None, Array]:
     return stacks
 
 
-def _unit(objects: Objects, rows: int) -> dict[str, Column]:
-    unit = objects.labels.unit
-    return {"unit": np.full(rows, unit)} if unit and objects.labels.spacing else {}
-
-
-def _measured(
-    objects: Objects,
-    channels: Mapping[str, ImageLike],
-    properties: Sequence[str] | None,
-    percentiles: Sequence[float],
-) -> dict[str, Column]:
-    makers = _shape_columns(objects)
-    shares = [f"p{number(share, 'each percentile'):.12g}" for share in percentiles]
-    asked = [name.partition("-")[0].removeprefix("intensity_") for name in properties or []]
-    statistics = [*_FROM_SUMS, "median", *shares, *filter(_PERCENTILE.fullmatch, asked)]
-    of_channels = {
-        f"intensity_{statistic}{'-' * bool(channel)}{channel}": (channel, statistic)
-        for channel in channels
-        for statistic in statistics
-    }
-    offered = [*makers, *of_channels]
-    makers |= {"label": lambda: objects.ids, "num_pixels": lambda: objects.area.astype(np.int64)}
-    makers.setdefault("area", makers.get("volume", makers["num_pixels"]))
-    known = list(dict.fromkeys([*offered, *makers]))
-    wanted = [*(offered if properties is None else properties), *(f"intensity_{s}" for s in shares)]
-    names = _matching(wanted, known, bool(channels))
-
-    needed: dict[str, list[str]] = {}
-    for channel, statistic in (of_channels[name] for name in names if name in of_channels):
-        needed.setdefault(channel, []).append(statistic)
-    images = {channel: as_array(channels[channel], objects.labels.device) for channel in needed}
-    objects.fetch(*_shape_tables(objects, names), images=images.values())
-    found = {
-        (channel, statistic): column
-        for channel, image in images.items()
-        for statistic, column in _intensity_columns(objects, image, needed[channel]).items()
-    }
-    return {name: makers[name]() if name in makers else found[of_channels[name]] for name in names}
-
-
-def _matching(properties: Sequence[str], known: Sequence[str], has_channels: bool) -> list[str]:
-    """The columns that the properties name, each once."""
-    names = []
-    for wanted in properties:
-        matches = [name for name in known if wanted in (name, name.partition("-")[0])]
-        if not matches and wanted != "unit":
-            hint = " Intensities need an intensity image." * (not has_channels)
-            raise ArgumentError(f"there is no property {wanted!r}, only {', '.join(known)}.{hint}")
-        names += matches
-    return list(dict.fromkeys(names))
-
-
-def _shape_tables(objects: Objects, names: Sequence[str]) -> list[ShapeTable]:
-    """Those from which the columns follow."""
-    tables: list[ShapeTable] = ["extents"]
-    if any(name.startswith("axis_") for name in names):
-        tables.append("second_moments")
-    if "perimeter" in names or "surface_area" in names:
-        tables.append(boundary_table(objects))
-    return tables
-
-
-def _shape_columns(objects: Objects) -> dict[str, Callable[[], Column]]:
-    axes = max(objects.labels.ndim, 1)
-    sizes = np.array(pixel_sizes(objects.labels)[::-1][:axes])
-
-    @functools.cache
-    def lengths() -> Column:
-        moments = objects.shape_table("second_moments")[:, :axes, :axes]
-        spreads = _eigenvalues(moments * np.outer(sizes, sizes) / objects.area[:, None, None])
-        return np.asarray(np.sqrt(spreads.clip(0) * (20 if axes == 3 else 16)))
-
-    def length(rank: int) -> Column:
-        return lengths()[:, rank].copy()
-
-    def centroid(axis: int) -> Column:
-        return np.asarray(quotient(objects.sums[:, axis], objects.area) * sizes[axis])
-
-    def start(axis: int) -> Column:
-        return objects.lowest[:, axis].astype(np.int64)
-
-    def end(axis: int) -> Column:
-        return objects.highest[:, axis].astype(np.int64) + 1
-
-    makers: dict[str, Callable[[], Column]] = {
-        "volume" if axes == 3 else "area": lambda: objects.area * math.prod(sizes)
-    }
-    for n, axis in enumerate(reversed(range(axes))):
-        makers[f"centroid-{n}"] = functools.partial(centroid, axis)
-    for n, (side, axis) in enumerate(itertools.product((start, end), reversed(range(axes)))):
-        makers[f"bbox-{n}"] = functools.partial(side, axis)
-    if axes > 1:
-        ranks = {"major": -1, "middle": 1, "minor": 0} if axes == 3 else {"major": -1, "minor": 0}
-        makers |= {
-            f"axis_{name}_length": functools.partial(length, index) for name, index in ranks.items()
-        }
-        makers["surface_area" if axes == 3 else "perimeter"] = functools.partial(boundary, objects)
-    return makers | {"touches_border": objects.touch_border}
-
-
-def _eigenvalues(matrices: Column) -> Column:
-    """Of symmetric matrices, in rising order. In 2D a formula is many times faster than LAPACK."""
-    if matrices.shape[1] != 2:
-        return np.asarray(np.linalg.eigvalsh(matrices))
-    xx, xy, yy = matrices[:, 0, 0], matrices[:, 0, 1], matrices[:, 1, 1]
-    larger = (xx + yy) / 2 + np.hypot((xx - yy) / 2, xy)
-    smaller = (xx * yy - xy * xy) / np.where(larger > 0, larger, 1)
-    return np.stack([np.minimum(smaller, larger), larger], axis=1)
-
-
-def _intensity_columns(
-    objects: Objects, image: Array, statistics: Sequence[str]
-) -> dict[str, Column]:
-    shares = {
-        name: 50 if name == "median" else float(name[1:])
-        for name in statistics
-        if name not in _FROM_SUMS
-    }
-    for share in shares.values():
-        if not 0 <= share <= 100:
-            raise ArgumentError(f"percentiles must be between 0 and 100, not {share}")
-    sums = objects.intensities(image)
-    columns = {name: np.array(getattr(sums, name)) for name in statistics if name in _FROM_SUMS}
-    if shares:
-        columns |= zip(shares, percentiles_within(objects, image, [*shares.values()]), strict=True)
-    return columns
-
-
-@entry
+@operation(result=None, reach=Reach.ARRAY, as_given=True)
 def neighbor_graph(labels: ImageLike) -> dict[str, Column]:
     """The pairs of objects that share a face, as a dict of NumPy columns with a row for each.
 
@@ -266,4 +132,4 @@ def _contacts(labels: Array) -> dict[str, Column]:
         "label_a": objects.ids[first],
         "label_b": objects.ids[second],
         "contact_area": areas,
-    } | _unit(objects, len(areas))
+    } | unit_column(objects, len(areas))

@@ -7,21 +7,28 @@ import math
 import numpy as np
 from numpy.typing import DTypeLike
 
-from gpuimg._arguments import limit
-from gpuimg._array import Array
-from gpuimg._destination import Destination
-from gpuimg._errors import ArgumentError
-from gpuimg._family import publish
-from gpuimg._formula.compute import add_up, compute
-from gpuimg._inputs import ImageLike, TableLike, as_array
-from gpuimg._operation import Reach, entry, operation
-from gpuimg._operations._objects import Objects, as_labels, labelling
+from gpuimg._array import Array, add_up, as_array, compute, pixels_of
+from gpuimg._base.arguments import limit
+from gpuimg._base.errors import ArgumentError
+from gpuimg._engine import Destination, ImageLike, Reach, TableLike, operation
+from gpuimg._operations._objects import Objects, as_labels
 from gpuimg._operations.labels.reshaping import _renumbered, _within
+
+__all__ = [
+    "combine_labels",
+    "jaccard_index",
+    "merge_annotated_touching_labels",
+    "merge_labels_according_to_touch_matrix",
+    "merge_labels_with_border_intensity_within_range",
+    "merge_touching_labels",
+    "sorensen_dice_coefficient",
+    "subtract_labels",
+]
 
 _LARGEST = float(np.finfo(np.float32).max)
 
 
-@labelling
+@operation(result="uint32", reach=Reach.FRAME, gives_ids=True, categories=["label processing"])
 def merge_touching_labels(
     labels_input: ImageLike,
     labels_destination: Destination = None,
@@ -41,7 +48,7 @@ def merge_touching_labels(
     return objects.merged(*objects.contacts()[:2], relabel)
 
 
-@labelling
+@operation(result="uint32", reach=Reach.FRAME, gives_ids=True, categories=["label processing"])
 def merge_labels_according_to_touch_matrix(
     labels: ImageLike,
     touch_matrix: TableLike,
@@ -59,7 +66,9 @@ def merge_labels_according_to_touch_matrix(
     return objects.merged(first, second, relabel)
 
 
-@labelling
+@operation(
+    result="uint32", reach=Reach.FRAME, gives_ids=True, categories=["combine", "label processing"]
+)
 def merge_annotated_touching_labels(
     labels: ImageLike,
     annotation_binary_mask: ImageLike,
@@ -77,7 +86,9 @@ def merge_annotated_touching_labels(
     return objects.merged(first, second, relabel)
 
 
-@labelling
+@operation(
+    result="uint32", reach=Reach.FRAME, gives_ids=True, categories=["combine", "label processing"]
+)
 def merge_labels_with_border_intensity_within_range(
     image: ImageLike,
     labels: ImageLike,
@@ -102,7 +113,12 @@ def merge_labels_with_border_intensity_within_range(
     return objects.merged(first[chosen], second[chosen], relabel)
 
 
-@labelling
+@operation(
+    result="uint32",
+    reach=Reach.FRAME,
+    gives_ids=True,
+    categories=["combine", "combine labels", "label processing"],
+)
 def combine_labels(
     labels_input1: ImageLike,
     labels_input2: ImageLike,
@@ -113,11 +129,16 @@ def combine_labels(
     """Lay the objects of the second image over those of the first, and number them after those."""
     upper = _renumbered(as_labels(labels_input2))
     lower = _renumbered(_within(as_labels(labels_input1), upper == 0))
-    count = lower._image.extremes()[1] if lower.size else 0
+    count = pixels_of(lower).extremes()[1] if lower.size else 0
     return compute("where(b, saturating_add(b, n), a)", "uint32", a=lower, b=upper, n=count)
 
 
-@labelling
+@operation(
+    result="uint32",
+    reach=Reach.FRAME,
+    gives_ids=True,
+    categories=["combine", "combine labels", "label processing"],
+)
 def subtract_labels(
     labels_input1: ImageLike,
     labels_input2: ImageLike,
@@ -134,7 +155,9 @@ def subtract_labels(
     return objects.keep(objects.intensities(as_array(labels_input2) != 0).max == 0, relabel)
 
 
-@operation(result=None, reach=Reach.ARRAY)
+@operation(
+    result=None, reach=Reach.ARRAY, categories=["combine", "label comparison", "label processing"]
+)
 def jaccard_index(source1: ImageLike, source2: ImageLike) -> float:
     """The pixels that are non-zero in both images, as a share of those in either; NaN if none is.
 
@@ -149,11 +172,8 @@ def jaccard_index(source1: ImageLike, source2: ImageLike) -> float:
     return both / either if either else math.nan
 
 
-@entry
+@operation(result=None, reach=Reach.ARRAY, as_given=True)
 def sorensen_dice_coefficient(source1: ImageLike, source2: ImageLike) -> float:
     """Twice the pixels that are non-zero in both images, over the sum of those in each."""
     index = jaccard_index(source1, source2)
     return 2 * index / (1 + index)
-
-
-__all__ = publish(globals())

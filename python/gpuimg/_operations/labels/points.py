@@ -7,16 +7,25 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from gpuimg._array import Array
-from gpuimg._destination import Canvas, Destination
-from gpuimg._errors import ArgumentError
-from gpuimg._family import publish
-from gpuimg._formula.compute import compute
-from gpuimg._inputs import ImageLike, TableLike, as_array
-from gpuimg._methods.shapes import converted, table, with_axes
-from gpuimg._operation import entry
-from gpuimg._operations._objects import Column, Objects, dense, labelling, mapping, of_tables
+from gpuimg._array import Array, as_array, compute, converted, table, with_axes
+from gpuimg._base.errors import ArgumentError
+from gpuimg._engine import Canvas, Destination, ImageLike, Reach, TableLike, operation
+from gpuimg._operations._objects import Column, Objects, dense
 from gpuimg._operations.layout.creating import create_from_pointlist
+
+__all__ = [
+    "centroids_of_background_and_labels",
+    "centroids_of_labels",
+    "create_pointlist_from_labelmap",
+    "create_vector_from_labelmap",
+    "label_centroids_to_pointlist",
+    "label_spots",
+    "labelled_spots_to_pointlist",
+    "pointlist_to_labelled_spots",
+    "read_intensities_from_positions",
+    "reduce_labels_to_centroids",
+    "spots_to_pointlist",
+]
 
 
 def _as_points(pointlist: TableLike) -> Column:
@@ -53,7 +62,7 @@ def _sample(image: Array, points: Column) -> Column:
     )
 
 
-@mapping
+@operation(result="float32", reach=Reach.FRAME)
 def centroids_of_labels(
     labels: ImageLike,
     pointlist_destination: Destination = None,
@@ -79,7 +88,7 @@ def centroids_of_labels(
 label_centroids_to_pointlist = centroids_of_labels
 
 
-@entry
+@operation(result=None, reach=Reach.ARRAY, as_given=True)
 def centroids_of_background_and_labels(
     source: ImageLike, pointlist_destination: Destination = None
 ) -> Array:
@@ -87,7 +96,7 @@ def centroids_of_background_and_labels(
     return centroids_of_labels(source, pointlist_destination, include_background=True)
 
 
-@entry
+@operation(result=None, reach=Reach.ARRAY, as_given=True)
 def labelled_spots_to_pointlist(
     input_labelled_spots: ImageLike, destination_pointlist: Destination = None
 ) -> Array:
@@ -95,7 +104,7 @@ def labelled_spots_to_pointlist(
     return centroids_of_labels(input_labelled_spots, destination_pointlist)
 
 
-@labelling
+@operation(result="uint32", reach=Reach.FRAME, gives_ids=True, categories=["label"])
 def label_spots(
     input_spots: ImageLike,
     labelled_spots_destination: Destination = None,
@@ -109,13 +118,13 @@ def label_spots(
     return labels
 
 
-@entry
+@operation(result=None, reach=Reach.ARRAY, as_given=True)
 def spots_to_pointlist(input_spots: ImageLike, destination_pointlist: Destination = None) -> Array:
     """The non-zero pixels in row-major order, as a list of points like ``centroids_of_labels``."""
     return centroids_of_labels(label_spots(input_spots), destination_pointlist)
 
 
-@labelling
+@operation(result="uint32", reach=Reach.FRAME, gives_ids=True)
 def reduce_labels_to_centroids(
     source: ImageLike, destination: Destination = None, *, dtype: DTypeLike | None = None
 ) -> Array:
@@ -124,7 +133,7 @@ def reduce_labels_to_centroids(
     return _write(compute("0", "uint32", objects.labels), objects.centroids, objects.ids)
 
 
-@of_tables
+@operation(result="float32", reach=Reach.ARRAY)
 def pointlist_to_labelled_spots(
     pointlist: TableLike, spots_destination: Canvas = None, *, dtype: DTypeLike | None = None
 ) -> Array:
@@ -141,7 +150,7 @@ def pointlist_to_labelled_spots(
     return _write(canvas.astype(dtype or "float32"), points, np.arange(1, len(points) + 1))
 
 
-@mapping
+@operation(result="float32", reach=Reach.FRAME)
 def read_intensities_from_positions(
     pointlist: TableLike,
     intensity_image: ImageLike,
@@ -164,6 +173,3 @@ def create_vector_from_labelmap(source: ImageLike, *args: Any) -> Array:
     """One row of float32 zeros, with an entry for each id from 0 to the largest."""
     objects = Objects(source)
     return dense((1, objects.largest + 1), objects.labels.device)
-
-
-__all__ = publish(globals())

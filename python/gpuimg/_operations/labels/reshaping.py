@@ -7,19 +7,31 @@ from collections.abc import Callable
 
 from numpy.typing import DTypeLike
 
-from gpuimg._arguments import number
-from gpuimg._array import Array
+from gpuimg._array import Array, compute, converted, pixels_of, with_pixels
+from gpuimg._base.arguments import number
+from gpuimg._base.errors import ArgumentError
 from gpuimg._core import segment
-from gpuimg._destination import Destination
-from gpuimg._errors import ArgumentError
-from gpuimg._family import member, publish
-from gpuimg._footprints import fixed_halo, radii
-from gpuimg._formula.compute import compute
-from gpuimg._inputs import ImageLike, as_array
-from gpuimg._methods.shapes import converted
-from gpuimg._operation import operation
-from gpuimg._operations._neighbours import diamond, filtered, near, stencil
+from gpuimg._engine import STEP_BY_STEP, Destination, ImageLike, Reach, operation
+from gpuimg._operations._family import member, publish
+from gpuimg._operations._filtering import diamond, filtered, near, stencil
+from gpuimg._operations._footprints import fixed_halo, radii
 from gpuimg._operations._objects import Objects, as_labels, labelling
+from gpuimg._operations.labels._choosing import keep_objects
+
+__all__ = [
+    "close_index_gaps_in_label_map",
+    "closing_labels",
+    "detect_label_edges",
+    "dilate_labels",
+    "erode_connected_labels",
+    "erode_labels",
+    "extend_labeling_via_voronoi",
+    "extend_labels_with_maximum_radius",
+    "opening_labels",
+    "reduce_labels_to_label_edges",
+    "relabel_sequential",
+    "smooth_labels",
+]
 
 _UNTIL_FULL = 2**32 - 1
 
@@ -31,8 +43,8 @@ def _steps(value: float, name: str = "radius") -> int:
 
 
 def _grown(labels: Array, mask: Array | None = None, steps: int = _UNTIL_FULL) -> Array:
-    inside = None if mask is None else converted(mask, "bool")._image
-    return labels._like(segment.grow(labels._image, inside, steps))
+    inside = None if mask is None else pixels_of(converted(mask, "bool"))
+    return with_pixels(labels, segment.grow(pixels_of(labels), inside, steps))
 
 
 def _shrunk(mask: Array, crosses: int, boxes: int) -> Array:
@@ -60,10 +72,7 @@ def _within(labels: Array, mask: Array) -> Array:
 
 
 def _renumbered(labels: Array, relabel: bool = True) -> Array:
-    if not relabel:
-        return labels
-    objects = Objects(labels)
-    return objects.keep(objects.ids > 0, relabel=True)
+    return keep_objects(labels, lambda objects: objects.ids > 0, True) if relabel else labels
 
 
 detect_label_edges = stencil(
@@ -74,7 +83,9 @@ detect_label_edges = stencil(
 )
 
 
-@operation(result="uint32", reach=fixed_halo(1, 1, 1), gives_ids=True)
+@operation(
+    result="uint32", reach=fixed_halo(1, 1, 1), gives_ids=True, categories=["label processing"]
+)
 def reduce_labels_to_label_edges(
     source: ImageLike, destination: Destination = None, *, dtype: DTypeLike | None = None
 ) -> Array:
@@ -83,7 +94,12 @@ def reduce_labels_to_label_edges(
     return _within(labels, compute(_is_edge(max(labels.ndim, 2)), None, a=labels))
 
 
-@operation(result="uint32", reach=lambda radius, **_: (int(radius),) * 3, gives_ids=True)
+@operation(
+    result="uint32",
+    reach=lambda radius, **_: (int(radius),) * 3,
+    gives_ids=True,
+    categories=["label processing"],
+)
 def dilate_labels(
     labeling_source: ImageLike,
     labeling_destination: Destination = None,
@@ -107,7 +123,7 @@ def dilate_labels(
 extend_labels_with_maximum_radius = dilate_labels
 
 
-@labelling
+@operation(result="uint32", reach=Reach.FRAME, gives_ids=True, categories=["label processing"])
 def extend_labeling_via_voronoi(
     labeling_source: ImageLike,
     labeling_destination: Destination = None,
@@ -118,7 +134,7 @@ def extend_labeling_via_voronoi(
     return _grown(as_labels(labeling_source))
 
 
-@labelling
+@operation(result="uint32", reach=Reach.FRAME, gives_ids=True, categories=["label processing"])
 def erode_labels(
     labels_input: ImageLike,
     labels_destination: Destination = None,
@@ -143,7 +159,7 @@ def erode_labels(
         return labels
     eroded = _eroded(labels, steps)
     if relabel_islands:
-        return labels._like(Objects(eroded).core.islands(False))
+        return with_pixels(labels, Objects(eroded).core.islands(False))
     return _renumbered(eroded, relabel)
 
 
@@ -201,7 +217,13 @@ erode_connected_labels = _by_radius(
 )
 
 
-@labelling
+@operation(
+    result="uint32",
+    reach=Reach.FRAME,
+    gives_ids=True,
+    categories=["label processing"],
+    chunks=STEP_BY_STEP,
+)
 def relabel_sequential(
     source: ImageLike,
     output: Destination = None,
@@ -216,9 +238,9 @@ def relabel_sequential(
     >>> print(gpuimg.relabel_sequential([42, 0, 7, 7]))
     [2 0 1 1]
     """
-    return _renumbered(as_array(source))
+    return keep_objects(source, lambda objects: objects.ids > 0, relabel=True)
 
 
 close_index_gaps_in_label_map = relabel_sequential
 
-__all__ = publish(globals())
+publish(globals())

@@ -6,25 +6,31 @@ import math
 
 from numpy.typing import DTypeLike
 
-from gpuimg._array import Array
-from gpuimg._destination import Destination
-from gpuimg._errors import ArgumentError
-from gpuimg._family import publish
-from gpuimg._footprints import in_pixels, pixel_sizes
-from gpuimg._formula.compute import compute
-from gpuimg._inputs import ImageLike, as_array
-from gpuimg._operations._objects import Objects, labelling
-from gpuimg._operations.labels.components import _components
-from gpuimg._operations.labels.distances import distance_transform
-from gpuimg._operations.labels.flooding import fill_holes, find_peaks, watershed
+from gpuimg._array import Array, as_array
+from gpuimg._base.errors import ArgumentError
+from gpuimg._engine import STEP_BY_STEP, Destination, ImageLike, Reach, model_of, operation, reused
+from gpuimg._operations._footprints import in_pixels, pixel_sizes
+from gpuimg._operations.labels._choosing import keep_objects
+from gpuimg._operations.labels._connecting import connected
+from gpuimg._operations.labels._splitting import Splitting, grow_within_clumps, split_clumps
+from gpuimg._operations.labels.flooding import fill_holes
 from gpuimg._operations.labels.reshaping import _grown, _shrunk, _steps, _within
 from gpuimg._operations.linear.gaussian import gaussian_blur
 from gpuimg._operations.morphology.background import subtract_background
 from gpuimg._operations.morphology.peaks import detect_maxima_box
+from gpuimg._operations.pointwise.logic import binary_and
 from gpuimg._operations.statistics.thresholds import threshold_otsu
 
-VORONOI_EXTENT = 100
-NUCLEUS_EXTENT = 5
+__all__ = [
+    "eroded_otsu_labeling",
+    "gauss_otsu_labeling",
+    "masked_voronoi_labeling",
+    "segment_nuclei",
+    "voronoi_labeling",
+    "voronoi_otsu_labeling",
+]
+
+_DIAMETERS_IN_A_CLUMP = 5
 
 
 def _blurred(image: ImageLike, sigma: float) -> Array:
@@ -32,10 +38,10 @@ def _blurred(image: ImageLike, sigma: float) -> Array:
 
 
 def _voronoi(seeds: Array, mask: Array) -> Array:
-    return _grown(_within(_components(seeds, diagonals=True), mask), mask)
+    return _grown(_within(connected(seeds, diagonals=True), mask), mask)
 
 
-@labelling
+@operation(result="uint32", reach=Reach.FRAME, gives_ids=True, categories=["label"])
 def voronoi_labeling(
     binary_source: ImageLike,
     labeling_destination: Destination = None,
@@ -45,10 +51,10 @@ def voronoi_labeling(
     """Label the objects of a mask, and grow them as ``dilate_labels`` does until they fill the
     image.
     """
-    return _grown(_components(binary_source, diagonals=True))
+    return _grown(connected(binary_source, diagonals=True))
 
 
-@labelling
+@operation(result="uint32", reach=Reach.FRAME, gives_ids=True, categories=["combine", "label"])
 def masked_voronoi_labeling(
     binary_source: ImageLike,
     mask_image: ImageLike,
@@ -60,7 +66,9 @@ def masked_voronoi_labeling(
     return _voronoi(as_array(binary_source), as_array(mask_image))
 
 
-@labelling
+@operation(
+    result="uint32", reach=Reach.FRAME, gives_ids=True, categories=["label"], chunks=STEP_BY_STEP
+)
 def gauss_otsu_labeling(
     source: ImageLike,
     label_image_destination: Destination = None,
@@ -69,17 +77,19 @@ def gauss_otsu_labeling(
     dtype: DTypeLike | None = None,
 ) -> Array:
     """Blur, apply Otsu's threshold, and label. Objects that touch stay one."""
-    return _components(threshold_otsu(_blurred(source, outline_sigma)), diagonals=True)
+    return connected(threshold_otsu(_blurred(source, outline_sigma)), diagonals=True)
 
 
-@labelling
+@operation(
+    result="uint32", reach=Reach.FRAME, gives_ids=True, categories=["label"], chunks=STEP_BY_STEP
+)
 def voronoi_otsu_labeling(
     source: ImageLike,
     label_image_destination: Destination = None,
     spot_sigma: float = 2,
     outline_sigma: float = 2,
     *,
-    max_extent: float = VORONOI_EXTENT,
+    max_extent: float = 100,
     dtype: DTypeLike | None = None,
 ) -> Array:
     """Label bright objects, with one for each maximum.
@@ -96,14 +106,15 @@ def voronoi_otsu_labeling(
     60
     """
     outlines = _blurred(source, outline_sigma)
-    mask = threshold_otsu(outlines, dtype="bool")
+    mask = reused(threshold_otsu(outlines, dtype="bool"))
     spots = detect_maxima_box(
         outlines if spot_sigma == outline_sigma else _blurred(source, spot_sigma), dtype="bool"
     )
-    return _grown(_components(spots & mask, diagonals=True), mask)
+    seeds = connected(binary_and(spots, mask, dtype="bool"), diagonals=True)
+    return grow_within_clumps(seeds, mask, max_extent)
 
 
-@labelling
+@operation(result="uint32", reach=Reach.FRAME, gives_ids=True, categories=["label"])
 def eroded_otsu_labeling(
     image: ImageLike,
     labels_destination: Destination = None,
@@ -121,7 +132,9 @@ def eroded_otsu_labeling(
     return _voronoi(_shrunk(mask, 0, steps), mask)
 
 
-@labelling
+@operation(
+    result="uint32", reach=Reach.FRAME, gives_ids=True, categories=["label"], chunks=STEP_BY_STEP
+)
 def segment_nuclei(
     image: ImageLike,
     destination: Destination = None,
@@ -148,40 +161,20 @@ def segment_nuclei(
     >>> int(gpuimg.segment_nuclei(gpuimg.sample_nuclei(count=60), diameter=36).max())
     60
     """
-    source = as_array(image)
-    recipe = NucleusRecipe(source, diameter, unit)
-    smooth = gaussian_blur(source, None, *recipe.sigmas)
-    signal = subtract_background(smooth, radius=recipe.background_radius)
-    mask = fill_holes(threshold_otsu(signal), dtype="bool")
-    depth = recipe.depth(mask)
-    seeds = find_peaks(
-        depth, min_distance=recipe.least_distance, threshold=0, mask=mask, as_labels=True
+    model = model_of(image)
+    z, y, x = widths = in_pixels(model, diameter, unit, "diameter")
+    if x < 2:
+        raise ArgumentError(f"diameter={diameter} is only {x:.3g} pixels; it must be at least 2")
+    how = Splitting(
+        sigmas=(x / 16, y / 16, z / 16),
+        deepest=10 * x * pixel_sizes(model)[2],
+        least_distance=0.5 * x,
     )
-    return recipe.without_specks(Objects(watershed(-depth, seeds, mask=mask)))
+    ball = [1, 1, math.pi / 4, math.pi / 6][model.ndim]
+    smallest = ball * math.prod(width / 4 for width in widths[3 - model.ndim :])
+    extent = _DIAMETERS_IN_A_CLUMP * diameter if max_extent is None else max_extent
 
-
-class NucleusRecipe:
-    """The sizes in ``segment_nuclei``, in pixels."""
-
-    def __init__(self, image: Array, diameter: float, unit: str | None) -> None:
-        z, y, x = widths = in_pixels(image, diameter, unit, "diameter")
-        if x < 2:
-            raise ArgumentError(
-                f"diameter={diameter} is only {x:.3g} pixels; it must be at least 2"
-            )
-        self.sigmas = x / 16, y / 16, z / 16
-        self.background_radius, self.least_distance = 1.5 * x, 0.5 * x
-        # This keeps a mask without background finite.
-        self._deepest = 10 * x * pixel_sizes(image)[2]
-        ball = [1, 1, math.pi / 4, math.pi / 6][image.ndim]
-        self._smallest = ball * math.prod(width / 4 for width in widths[3 - image.ndim :])
-
-    def depth(self, mask: Array) -> Array:
-        capped = compute("minimum(a, b)", None, a=distance_transform(mask), b=self._deepest)
-        return gaussian_blur(capped, None, *self.sigmas)
-
-    def without_specks(self, objects: Objects) -> Array:
-        return objects.keep(objects.area >= self._smallest, relabel=True)
-
-
-__all__ = publish(globals())
+    signal = subtract_background(gaussian_blur(image, None, *how.sigmas), radius=1.5 * x)
+    mask = fill_holes(threshold_otsu(signal), dtype="bool")
+    labels = split_clumps(mask, how, extent, unit)
+    return keep_objects(labels, lambda objects: objects.area >= smallest, relabel=True)

@@ -7,15 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from gpuimg._arguments import sequence
-from gpuimg._array import Array
-from gpuimg._errors import ArgumentError, ArgumentTypeError, MissingExtraError
-from gpuimg._family import publish
-from gpuimg._formula.compute import compute
-from gpuimg._inputs import ImageLike, as_array
-from gpuimg._operation import entry
+from gpuimg._array import Array, as_array, compute
+from gpuimg._array.transfer import push
+from gpuimg._base.arguments import sequence
+from gpuimg._base.errors import ArgumentError, ArgumentTypeError, MissingExtraError
+from gpuimg._engine import ImageLike, Reach, operation
 from gpuimg._operations._objects import Column, Objects, as_labels, paired, quotient
-from gpuimg._transfer import push
+
+__all__ = [
+    "push_regionprops",
+    "push_regionprops_column",
+    "regionprops",
+    "statistics_of_background_and_labelled_pixels",
+    "statistics_of_image",
+    "statistics_of_labelled_pixels",
+]
 
 _SIDES = ["width", "height", "depth"]
 
@@ -93,7 +99,7 @@ def _inputs(intensity: ImageLike | None, labels: ImageLike | None) -> tuple[Arra
     return compute("1", "uint32", image), image
 
 
-@entry
+@operation(result=None, reach=Reach.ARRAY, as_given=True)
 def statistics_of_labelled_pixels(
     intensity_image: ImageLike | None = None, label_image: ImageLike | None = None
 ) -> dict[str, Column]:
@@ -112,7 +118,7 @@ def statistics_of_labelled_pixels(
     return _statistics(*_inputs(intensity_image, label_image), first=1)
 
 
-@entry
+@operation(result=None, reach=Reach.ARRAY, as_given=True)
 def statistics_of_background_and_labelled_pixels(
     source: ImageLike | None = None, labelmap: ImageLike | None = None
 ) -> dict[str, Column]:
@@ -123,13 +129,13 @@ def statistics_of_background_and_labelled_pixels(
     return _statistics(*_inputs(source, labelmap), first=0)
 
 
-@entry
+@operation(result=None, reach=Reach.ARRAY, as_given=True)
 def statistics_of_image(image: ImageLike) -> dict[str, Column]:
     """``statistics_of_labelled_pixels`` for the whole image as one object."""
     return statistics_of_labelled_pixels(image)
 
 
-@entry
+@operation(result=None, reach=Reach.ARRAY, as_given=True)
 def regionprops(
     labelmap: ImageLike,
     intensity_image: ImageLike | None = None,
@@ -198,6 +204,3 @@ def push_regionprops_column(regionprops: Mapping[str, Any] | Sequence[Any], colu
     except (KeyError, AttributeError, TypeError):
         raise ArgumentError(f"regionprops has no column {column!r}") from None
     return push(np.array([values]))
-
-
-__all__ = publish(globals())

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from gpuimg._arguments import finite, lengths
 from gpuimg._array import Array
-from gpuimg._errors import ArgumentError
+from gpuimg._array.transfer import create
+from gpuimg._base.arguments import finite, lengths
+from gpuimg._base.errors import ArgumentError
 from gpuimg._operations.labels.points import _write
 from gpuimg._operations.labels.reshaping import _grown, detect_label_edges
 from gpuimg._operations.layout.drawing import draw_line, draw_sphere
-from gpuimg._transfer import create
 
 __all__ = ["artificial_objects_2d", "artificial_tissue_2d"]
 

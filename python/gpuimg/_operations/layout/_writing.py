@@ -7,21 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from gpuimg._arguments import number, pixel_type, whole_number
-from gpuimg._array import Array
-from gpuimg._axes import plain_axes, unnamed_axes
-from gpuimg._destination import Target
-from gpuimg._errors import ArgumentError, ArgumentTypeError
-from gpuimg._methods.indexing import read
-from gpuimg._methods.shapes import converted, viewed
+from gpuimg._array import Array, axes_of, converted, viewed
+from gpuimg._array.indexing import read
+from gpuimg._base.arguments import number, pixel_type, whole_number
+from gpuimg._base.axes import plain_axes, unnamed_axes
+from gpuimg._base.errors import ArgumentError, ArgumentTypeError
+from gpuimg._engine import Target
 
 
 def spatial_shape(target: Target, name: str) -> tuple[int, ...]:
     """Without time and channels, after checking that ``target`` can be written to."""
     if isinstance(target, Array):
-        if target._axes.has_colour:
+        if axes_of(target).has_colour:
             raise ArgumentError(f"{name} has colours, but this writes grey pixels; pick one")
-        return target.shape[target._axes.frame_axes :]
+        return target.shape[axes_of(target).frame_axes :]
     if not isinstance(target, np.ndarray):
         raise ArgumentTypeError(
             f"{name} is changed in place, so it must be an array, not {type(target).__name__}"

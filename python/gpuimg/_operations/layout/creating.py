@@ -7,15 +7,33 @@ from typing import Any
 
 import numpy as np
 
-from gpuimg._arguments import lengths
-from gpuimg._array import Array
-from gpuimg._axes import unnamed_axes
+from gpuimg._array import Array, as_array
+from gpuimg._array.devices import get_device
+from gpuimg._array.host import shape_of
+from gpuimg._array.transfer import create
+from gpuimg._base.arguments import lengths
+from gpuimg._base.axes import unnamed_axes
+from gpuimg._base.errors import ArgumentError, ArgumentTypeError
 from gpuimg._core import Image
-from gpuimg._devices import get_device
-from gpuimg._errors import ArgumentError, ArgumentTypeError
-from gpuimg._family import member, publish
-from gpuimg._inputs import ImageLike, as_array, shape_of
-from gpuimg._transfer import create
+from gpuimg._engine import ImageLike
+from gpuimg._operations._family import member, publish
+
+__all__ = [
+    "create_2d_xy",
+    "create_2d_xz",
+    "create_2d_yx",
+    "create_2d_yz",
+    "create_2d_zx",
+    "create_2d_zy",
+    "create_binary_like",
+    "create_from_pointlist",
+    "create_labels_like",
+    "create_like",
+    "create_matrix_from_pointlists",
+    "create_square_matrix_from_pointlist",
+    "create_vector_from_square_matrix",
+    "create_zyx",
+]
 
 
 def _beside(model: object, shape: Sequence[int], dtype: str = "float32") -> Array:
@@ -100,4 +118,4 @@ def create_vector_from_square_matrix(square_matrix: ImageLike, *args: Any) -> Ar
     return _beside(square_matrix, (1, _points(square_matrix)))
 
 
-__all__ = publish(globals())
+publish(globals())

@@ -8,16 +8,24 @@ from typing import cast
 
 from numpy.typing import DTypeLike
 
-from gpuimg._arguments import whole_number
-from gpuimg._array import Array
-from gpuimg._destination import Canvas, Destination
-from gpuimg._errors import ArgumentError
-from gpuimg._family import member, publish
-from gpuimg._inputs import ImageLike, as_array, device_of
-from gpuimg._methods.indexing import read, read_clamped
-from gpuimg._methods.shapes import converted, viewed, with_axes
-from gpuimg._operation import SAME_VALUES, Reach, operation
+from gpuimg._array import Array, as_array, axes_of, converted, device_of, viewed, with_axes
+from gpuimg._array.indexing import read, read_clamped
+from gpuimg._base.arguments import whole_number
+from gpuimg._base.errors import ArgumentError
+from gpuimg._engine import SAME_VALUES, Canvas, Destination, ImageLike, Reach, operation
+from gpuimg._operations._family import member, publish
 from gpuimg._operations.layout._writing import place, spatial_shape, whole_numbers
+
+__all__ = [
+    "copy_horizontal_slice",
+    "copy_slice",
+    "copy_vertical_slice",
+    "crop",
+    "crop_border",
+    "range",
+    "reduce_stack",
+    "sub_stack",
+]
 
 _moving = operation(result=SAME_VALUES, reach=Reach.FRAME)
 
@@ -27,7 +35,7 @@ def _box(image: Array, starts: tuple[int, int, int], shape: tuple[int, ...]) -> 
     if len(shape) == image.ndim:
         return read_clamped(image, starts[3 - len(shape) :], shape)
     block = read_clamped(with_axes(image, 3), starts, (1, 1, 1, *shape)[-3:])
-    return viewed(block, shape, block._axes.picked(builtins.range(3 - len(shape), 3)))
+    return viewed(block, shape, axes_of(block).picked(builtins.range(3 - len(shape), 3)))
 
 
 @_moving
@@ -174,7 +182,7 @@ def _slicer(axis: int, summary: str) -> Callable[..., Array]:
         """
         index = whole_number(slice_index, "slice_index")
         image = as_array(source, device_of([source, destination]))
-        is_plane = image.ndim - image._axes.frame_axes == 2
+        is_plane = image.ndim - axes_of(image).frame_axes == 2
         if (
             destination is None
             or not is_plane
@@ -194,4 +202,4 @@ copy_slice = _slicer(0, "The (y, x) plane of a stack at z = ``slice_index``.")
 copy_horizontal_slice = _slicer(1, "The (z, x) plane of a stack at y = ``slice_index``.")
 copy_vertical_slice = _slicer(2, "The (z, y) plane of a stack at x = ``slice_index``.")
 
-__all__ = publish(globals())
+publish(globals())

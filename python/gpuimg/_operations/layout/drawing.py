@@ -5,11 +5,10 @@ from __future__ import annotations
 import math
 from typing import Any, cast
 
-from gpuimg._arguments import number
-from gpuimg._array import Array
-from gpuimg._destination import Target
-from gpuimg._errors import ArgumentError
-from gpuimg._formula.compute import compute
+from gpuimg._array import Array, compute
+from gpuimg._base.arguments import number
+from gpuimg._base.errors import ArgumentError
+from gpuimg._engine import Target
 from gpuimg._operations.layout._writing import as_pixel, spatial_shape
 
 __all__ = ["draw_box", "draw_line", "draw_sphere"]

@@ -9,19 +9,44 @@ from typing import cast
 
 from numpy.typing import DTypeLike
 
-from gpuimg._arguments import number, pixel_type, whole_number
-from gpuimg._array import Array
-from gpuimg._axes import common_axes
+from gpuimg._array import (
+    Array,
+    as_array,
+    axes_of,
+    compute,
+    converted,
+    device_of,
+    holding_type,
+    pixels_of,
+    with_axes,
+)
+from gpuimg._array.indexing import read
+from gpuimg._base.arguments import number, pixel_type, whole_number
+from gpuimg._base.axes import common_axes, strides
+from gpuimg._base.errors import ArgumentError
 from gpuimg._core import Image, layout
-from gpuimg._destination import Canvas, Destination, holding_type, result_type
-from gpuimg._errors import ArgumentError
-from gpuimg._family import member, publish
-from gpuimg._formula.compute import compute
-from gpuimg._inputs import ImageLike, as_array, device_of
-from gpuimg._methods.indexing import read
-from gpuimg._methods.shapes import converted, strides, with_axes
-from gpuimg._operation import SAME_VALUES, Reach, operation
+from gpuimg._engine import (
+    SAME_VALUES,
+    Canvas,
+    Destination,
+    ImageLike,
+    Reach,
+    operation,
+)
+from gpuimg._engine.destinations import result_type
+from gpuimg._operations._family import member, publish
 from gpuimg._operations.layout._writing import as_pixel, place, spatial_shape, whole_numbers
+
+__all__ = [
+    "combine_horizontally",
+    "combine_vertically",
+    "concatenate_stacks",
+    "pad",
+    "paste",
+    "prefix_in_x",
+    "stitch_horizontally_linear_blending",
+    "stitch_vertically_linear_blending",
+]
 
 _joining = operation(result=SAME_VALUES, reach=Reach.FRAME, same_shapes=False)
 
@@ -32,17 +57,17 @@ def _canvas(
     """Zeros, unless the caller is going to write all pixels."""
     first, name = images[0], pixel_type(dtype)
     if will_be_covered:
-        pixels = layout.blank(first._image, shape, name)
+        pixels = layout.blank(pixels_of(first), shape, name)
     else:
         pixels = Image.zeros(first.device, shape, name)
-    return Array(pixels, tuple(shape), common_axes([image._axes for image in images]))
+    return Array(pixels, tuple(shape), common_axes([axes_of(image) for image in images]))
 
 
 def _insert(image: Array, canvas: Array, starts: Sequence[int]) -> None:
     """As ``place``, for a new canvas that has the image's axes and room for all of it."""
-    pixels, steps = converted(image, canvas._image.dtype)._image, strides(canvas._shape)
+    pixels, steps = pixels_of(converted(image, pixels_of(canvas).dtype)), strides(canvas.shape)
     region = sum(map(operator.mul, starts, steps)), steps
-    layout.write(pixels, (0, strides(image._shape)), canvas._image, region, image._shape)
+    layout.write(pixels, (0, strides(image.shape)), pixels_of(canvas), region, image.shape)
 
 
 def _side_by_side(first: Array, second: Array, axis: int, overlap: int, dtype: object) -> Array:
@@ -147,7 +172,7 @@ def paste(
     wanted = result_type(dtype, destination) or holding_type(image)
     target = _canvas([image], image.shape, wanted) if destination is None else destination
     axes = len(spatial_shape(target, "destination"))
-    if not axes or image.ndim - image._axes.frame_axes > axes:
+    if not axes or image.ndim - axes_of(image).frame_axes > axes:
         raise ArgumentError(
             f"an image of shape {image.shape} cannot be pasted into one of {target.shape}"
         )
@@ -155,7 +180,7 @@ def paste(
     return cast("Array", target)
 
 
-@operation(result=SAME_VALUES, reach=Reach.FRAME)
+@operation(result=SAME_VALUES, reach=Reach.FRAME, categories=["transform"])
 def pad(
     input_image: ImageLike,
     output_image: Destination = None,
@@ -191,7 +216,7 @@ def pad(
     return result
 
 
-@operation(result=SAME_VALUES, reach=Reach.FRAME)
+@operation(result=SAME_VALUES, reach=Reach.FRAME, categories=["transform"])
 def prefix_in_x(
     source: ImageLike,
     destination: Destination = None,
@@ -207,4 +232,4 @@ def prefix_in_x(
     return result
 
 
-__all__ = publish(globals())
+publish(globals())

@@ -7,19 +7,43 @@ from typing import Any, cast
 
 import numpy as np
 
-from gpuimg._arguments import whole_number
-from gpuimg._array import Array
+from gpuimg._array import (
+    Array,
+    as_array,
+    compute,
+    converted,
+    device_of,
+    holding_type,
+    pixels_of,
+    with_axes,
+)
+from gpuimg._array.indexing import read
+from gpuimg._array.keys import check_indexable
+from gpuimg._array.results import deliver
+from gpuimg._base.arguments import whole_number
+from gpuimg._base.errors import ArgumentError
 from gpuimg._core import layout
-from gpuimg._destination import Canvas, Target, deliver, holding_type, result_type
-from gpuimg._errors import ArgumentError
-from gpuimg._family import member, publish
-from gpuimg._formula.compute import compute
-from gpuimg._inputs import ImageLike, as_array, device_of
-from gpuimg._methods.indexing import read
-from gpuimg._methods.keys import check_indexable
-from gpuimg._methods.shapes import converted, with_axes
+from gpuimg._engine import Canvas, ImageLike, Target
+from gpuimg._engine.destinations import result_type
+from gpuimg._operations._family import member, publish
 from gpuimg._operations.layout._writing import as_pixel, spatial_shape
 from gpuimg._operations.layout.creating import create_from_pointlist
+
+__all__ = [
+    "fill_diagonal",
+    "set",
+    "set_column",
+    "set_image_borders",
+    "set_plane",
+    "set_ramp_x",
+    "set_ramp_y",
+    "set_ramp_z",
+    "set_row",
+    "set_where_x_equals_y",
+    "set_where_x_greater_than_y",
+    "set_where_x_smaller_than_y",
+    "write_values_to_positions",
+]
 
 
 def _overwritten(target: Target, formula: str, value: Any = 0) -> Array:
@@ -122,8 +146,8 @@ def write_values_to_positions(positions_and_values: ImageLike, destination: Canv
     where(inside, saturating_add(saturating_multiply(row, width), uint32(x)), 4294967295)"""
     named = dict(zip("xyz", [*coordinates, 0], strict=False))
     indices = compute(formula, "uint32", depth=depth, height=height, width=width, **named)
-    layout.scatter(converted(values, dtype)._image, indices._image, target._image)
+    layout.scatter(pixels_of(converted(values, dtype)), pixels_of(indices), pixels_of(target))
     return target if target is destination else deliver(target, destination, "destination")
 
 
-__all__ = publish(globals())
+publish(globals())

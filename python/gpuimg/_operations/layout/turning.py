@@ -6,16 +6,16 @@ from collections.abc import Callable
 
 from numpy.typing import DTypeLike
 
-from gpuimg._array import Array
-from gpuimg._destination import Destination
-from gpuimg._family import member, publish
-from gpuimg._inputs import ImageLike, as_array
-from gpuimg._methods.indexing import read
-from gpuimg._methods.shapes import converted, permuted, with_axes
-from gpuimg._operation import SAME_VALUES, Reach, operation
+from gpuimg._array import Array, as_array, converted, with_axes
+from gpuimg._array.indexing import read
+from gpuimg._array.shapes import permuted
+from gpuimg._engine import SAME_VALUES, Destination, ImageLike, Reach, operation
+from gpuimg._operations._family import member, publish
+
+__all__ = ["flip", "transpose_xy", "transpose_xz", "transpose_yz"]
 
 
-@operation(result=SAME_VALUES, reach=Reach.FRAME)
+@operation(result=SAME_VALUES, reach=Reach.FRAME, categories=["transform"])
 def flip(
     source: ImageLike,
     destination: Destination = None,
@@ -51,4 +51,4 @@ transpose_xy = _swapping("x", "y")
 transpose_xz = _swapping("x", "z")
 transpose_yz = _swapping("y", "z")
 
-__all__ = publish(globals())
+publish(globals())

@@ -9,17 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from gpuimg import _core
-from gpuimg._arguments import pixel_type
-from gpuimg._array import Array
-from gpuimg._axes import plain_axes
-from gpuimg._destination import Destination
-from gpuimg._errors import ArgumentError
-from gpuimg._footprints import Radii
-from gpuimg._formula.compute import compute
-from gpuimg._inputs import ImageLike, TableLike, as_array
-from gpuimg._methods.shapes import converted
-from gpuimg._operation import Reach, operation
+from gpuimg._array import Array, as_array, compute, converted, pixels_of, with_pixels
+from gpuimg._array.operators import matrix_product
+from gpuimg._base.arguments import pixel_type
+from gpuimg._base.errors import ArgumentError
+from gpuimg._core import filter as core_filter
+from gpuimg._engine import Destination, ImageLike, Reach, TableLike, operation
+from gpuimg._operations._footprints import Radii
 
 __all__ = ["convolve", "local_cross_correlation", "multiply_matrix"]
 
@@ -42,10 +38,10 @@ def _weights(kernel: TableLike, image: Array) -> NDArray[np.float32]:
 
 
 def _correlated(image: Array, weights: NDArray[np.float32], dtype: object = "float32") -> Array:
-    return image._like(_core.filter.correlate(image._image, weights, pixel_type(dtype)))
+    return with_pixels(image, core_filter.correlate(pixels_of(image), weights, pixel_type(dtype)))
 
 
-@operation(result="float32", reach=_halo_of("convolution_kernel"))
+@operation(result="float32", reach=_halo_of("convolution_kernel"), categories=["filter"])
 def convolve(
     source: ImageLike,
     convolution_kernel: TableLike,
@@ -67,7 +63,7 @@ def convolve(
     return _correlated(image, _weights(convolution_kernel, image), dtype)
 
 
-@operation(result="float32", reach=_halo_of("kernel"))
+@operation(result="float32", reach=_halo_of("kernel"), categories=["filter"])
 def local_cross_correlation(
     source: ImageLike,
     kernel: TableLike,
@@ -86,7 +82,7 @@ def local_cross_correlation(
     return compute("a / (sqrt(b) * c)", dtype, a=_correlated(image, weights), b=energy, c=norm)
 
 
-@operation(result="float32", reach=Reach.ARRAY, same_shapes=False)
+@operation(result="float32", reach=Reach.ARRAY, same_shapes=False, categories=["combine", "filter"])
 def multiply_matrix(
     matrix1: ImageLike,
     matrix2: ImageLike,
@@ -95,10 +91,4 @@ def multiply_matrix(
     dtype: DTypeLike | None = None,
 ) -> Array:
     """The matrix product ``matrix1 @ matrix2``, in float32."""
-    left, right = (converted(as_array(matrix), "float32") for matrix in (matrix1, matrix2))
-    if left.ndim != 2 or right.ndim != 2:
-        raise ArgumentError(
-            f"matrices have two axes, but the shapes are {left.shape} and {right.shape}"
-        )
-    product = _core.filter.matrix_product(left._image, right._image)
-    return converted(Array(product, (left.shape[0], right.shape[1]), plain_axes(2)), dtype)
+    return converted(matrix_product(as_array(matrix1), as_array(matrix2)), dtype)

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from gpuimg._array import Array
-from gpuimg._family import publish
-from gpuimg._operations._neighbours import Offset, box, diamond, near, stencil
+from gpuimg._operations._family import publish
+from gpuimg._operations._filtering import Offset, box, diamond, near, stencil
+
+__all__ = ["gradient_x", "gradient_y", "gradient_z", "laplace_box", "laplace_diamond", "sobel"]
 
 
 def _across(offset: Offset) -> str:
@@ -46,4 +48,4 @@ laplace_diamond = stencil(
     "The sum of a pixel's excess over each of its 4 or 6 neighbours.",
 )
 
-__all__ = publish(globals())
+publish(globals())

@@ -7,29 +7,38 @@ from typing import Any
 
 from numpy.typing import DTypeLike
 
-from gpuimg import _core
-from gpuimg._arguments import finite, number, pixel_type, whole_number
-from gpuimg._array import Array
-from gpuimg._destination import Destination
-from gpuimg._errors import ArgumentError
-from gpuimg._family import member, publish
-from gpuimg._footprints import Radii, halo_of
-from gpuimg._formula.compute import compute
-from gpuimg._inputs import ImageLike, as_array
-from gpuimg._operation import operation
+from gpuimg._array import Array, as_array, compute, pixels_of, with_pixels
+from gpuimg._base.arguments import finite, number, pixel_type, whole_number
+from gpuimg._base.errors import ArgumentError
+from gpuimg._core import filter as core_filter
+from gpuimg._engine import Destination, ImageLike, operation
+from gpuimg._operations._family import member, publish
+from gpuimg._operations._footprints import Radii, halo_of
+
+__all__ = [
+    "difference_of_gaussian",
+    "divide_by_gaussian_background",
+    "gaussian_blur",
+    "gaussian_derivative",
+    "radius_to_kernel_size",
+    "sigma_to_kernel_size",
+    "subtract_gaussian_background",
+]
 
 
 def _filtered(
     image: Array, sigmas: tuple[float, float, float], orders: Radii, dtype: object
 ) -> Array:
-    return image._like(_core.filter.gaussian(image._image, sigmas, orders, pixel_type(dtype)))
+    return with_pixels(
+        image, core_filter.gaussian(pixels_of(image), sigmas, orders, pixel_type(dtype))
+    )
 
 
 def _sigmas(x: float, y: float, z: float) -> tuple[float, float, float]:
     return number(z, "sigma_z"), number(y, "sigma_y"), number(x, "sigma_x")
 
 
-@operation(result="float32", reach=halo_of("sigma", 4))
+@operation(result="float32", reach=halo_of("sigma", 4), categories=["denoise", "filter"])
 def gaussian_blur(
     source: ImageLike,
     destination: Destination = None,
@@ -53,7 +62,7 @@ def gaussian_blur(
     return _filtered(as_array(source), _sigmas(sigma_x, sigma_y, sigma_z), (0, 0, 0), dtype)
 
 
-@operation(result="float32", reach=halo_of("sigma", 4, beyond=1))
+@operation(result="float32", reach=halo_of("sigma", 4, beyond=1), categories=["filter"])
 def gaussian_derivative(
     input_image: ImageLike,
     output_image: Destination = None,
@@ -87,7 +96,7 @@ def _wider_halo(**arguments: Any) -> Radii:
     return z, y, x
 
 
-@operation(result="float32", reach=_wider_halo)
+@operation(result="float32", reach=_wider_halo, categories=["background removal", "filter"])
 def difference_of_gaussian(
     source: ImageLike,
     destination: Destination = None,
@@ -142,4 +151,4 @@ def sigma_to_kernel_size(sigma: float) -> int:
     return int(8 * finite(sigma, "sigma")) | 1
 
 
-__all__ = publish(globals())
+publish(globals())

@@ -8,18 +8,21 @@ from typing import Any
 
 from numpy.typing import DTypeLike
 
-from gpuimg._arguments import number
-from gpuimg._array import Array
-from gpuimg._destination import Destination
-from gpuimg._errors import ArgumentError
-from gpuimg._family import publish
-from gpuimg._footprints import Radii, in_pixels
-from gpuimg._formula.compute import compute
-from gpuimg._inputs import ImageLike, as_array
-from gpuimg._methods.shapes import converted
-from gpuimg._operation import entry, operation
-from gpuimg._operations._neighbours import near, stencil
+from gpuimg._array import Array, as_array, axes_of, compute, converted
+from gpuimg._base.arguments import number
+from gpuimg._base.errors import ArgumentError
+from gpuimg._engine import Destination, ImageLike, Reach, operation
+from gpuimg._operations._family import publish
+from gpuimg._operations._filtering import near, stencil
+from gpuimg._operations._footprints import Radii, in_pixels
 from gpuimg._operations.linear.gaussian import _filtered
+
+__all__ = [
+    "hessian_eigenvalues",
+    "large_hessian_eigenvalue",
+    "sato_filter",
+    "small_hessian_eigenvalue",
+]
 
 # From xx, xy and so on. In 3D, `root` solves 4 root³ - 3 root = |cubic| by Newton's method, which
 # unlike the usual cosine gives the same bits on every device.
@@ -78,7 +81,7 @@ large_hessian_eigenvalue = stencil(
 _middle = stencil(lambda axes: _eigenvalue("middle", axes), _SUMMARY.format("middle"))
 
 
-@entry
+@operation(result=None, reach=Reach.ARRAY, as_given=True)
 def hessian_eigenvalues(
     source: ImageLike,
     small_eigenvalue_destination: Destination = None,
@@ -96,7 +99,7 @@ def hessian_eigenvalues(
     if any(destination is source for destination in destinations):
         image = image.copy()
     small = small_hessian_eigenvalue(image, small_eigenvalue_destination)
-    is_stack = len(image._axes.spatial) == 3
+    is_stack = len(axes_of(image).spatial) == 3
     middle = _middle(image, middle_eigenvalue_destination) if is_stack else None
     return small, middle, large_hessian_eigenvalue(image, large_eigenvalue_destination)
 
@@ -108,7 +111,7 @@ def _halo(input_image: Array, sigma_maximum: float, unit: str | None, **_: Any) 
     return z, y, x
 
 
-@operation(result="float32", reach=_halo)
+@operation(result="float32", reach=_halo, categories=["filter"])
 def sato_filter(
     input_image: ImageLike,
     output_image: Destination = None,
@@ -150,4 +153,4 @@ def sato_filter(
     return converted(best, dtype)
 
 
-__all__ = publish(globals())
+publish(globals())

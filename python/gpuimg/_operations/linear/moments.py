@@ -2,8 +2,17 @@
 
 from __future__ import annotations
 
-from gpuimg._family import publish
-from gpuimg._operations._neighbours import over
+from gpuimg._operations._family import publish
+from gpuimg._operations._filtering import over
+
+__all__ = [
+    "mean_box",
+    "mean_sphere",
+    "standard_deviation_box",
+    "standard_deviation_sphere",
+    "variance_box",
+    "variance_sphere",
+]
 
 _MEAN = "The mean of a {} around each pixel."
 _VARIANCE = (
@@ -18,4 +27,4 @@ variance_sphere = over("sphere", "variance", _VARIANCE, "float32")
 standard_deviation_box = over("box", "standard_deviation", _DEVIATION, "float32")
 standard_deviation_sphere = over("sphere", "standard_deviation", _DEVIATION, "float32")
 
-__all__ = publish(globals())
+publish(globals())

@@ -6,13 +6,10 @@ from typing import Any
 
 from numpy.typing import DTypeLike
 
-from gpuimg._array import Array
-from gpuimg._destination import Destination
-from gpuimg._footprints import Radii, in_pixels, radii
-from gpuimg._formula.compute import compute
-from gpuimg._inputs import ImageLike, as_array
-from gpuimg._operation import operation
-from gpuimg._operations._neighbours import filtered
+from gpuimg._array import Array, as_array, compute
+from gpuimg._engine import Destination, ImageLike, operation
+from gpuimg._operations._filtering import filtered
+from gpuimg._operations._footprints import Radii, in_pixels, radii
 
 __all__ = ["subtract_background"]
 
@@ -27,7 +24,7 @@ def _halo(image: Array, radius: float, unit: str | None, **_: Any) -> Radii:
     return z, y, x
 
 
-@operation(result="float32", reach=_halo)
+@operation(result="float32", reach=_halo, categories=["background removal", "filter"])
 def subtract_background(
     image: ImageLike,
     destination: Destination = None,

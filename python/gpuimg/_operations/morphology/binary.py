@@ -6,14 +6,23 @@ from collections.abc import Callable
 
 from numpy.typing import DTypeLike
 
-from gpuimg._array import Array
-from gpuimg._destination import Destination
-from gpuimg._family import member, publish
-from gpuimg._footprints import fixed_halo, radii
-from gpuimg._inputs import ImageLike, as_array
-from gpuimg._methods.shapes import converted
-from gpuimg._operation import operation
-from gpuimg._operations._neighbours import diamond, filtered, near, stencil
+from gpuimg._array import Array, as_array, converted
+from gpuimg._engine import Destination, ImageLike, operation
+from gpuimg._operations._family import member, publish
+from gpuimg._operations._filtering import diamond, filtered, near, stencil
+from gpuimg._operations._footprints import fixed_halo, radii
+
+__all__ = [
+    "binary_edge_detection",
+    "dilate_box",
+    "dilate_box_slice_by_slice",
+    "dilate_sphere",
+    "dilate_sphere_slice_by_slice",
+    "erode_box",
+    "erode_box_slice_by_slice",
+    "erode_sphere",
+    "erode_sphere_slice_by_slice",
+]
 
 
 def _step(name: str, shape: str, radius_z: int = 1, parameters: str = "") -> Callable[..., Array]:
@@ -50,4 +59,4 @@ binary_edge_detection = stencil(
     "uint8",
 )
 
-__all__ = publish(globals())
+publish(globals())

@@ -2,9 +2,24 @@
 
 from __future__ import annotations
 
-from gpuimg._family import publish
-from gpuimg._operation import SAME_VALUES
-from gpuimg._operations._neighbours import over
+from gpuimg._engine import SAME_VALUES
+from gpuimg._operations._family import publish
+from gpuimg._operations._filtering import over
+
+__all__ = [
+    "bottom_hat_box",
+    "bottom_hat_sphere",
+    "closing_box",
+    "closing_sphere",
+    "maximum_box",
+    "maximum_sphere",
+    "minimum_box",
+    "minimum_sphere",
+    "opening_box",
+    "opening_sphere",
+    "top_hat_box",
+    "top_hat_sphere",
+]
 
 _MINIMUM = "The smallest pixel in a {} around each pixel."
 _MAXIMUM = "The largest pixel in a {} around each pixel."
@@ -30,4 +45,4 @@ top_hat_sphere = over("sphere", "top_hat", _TOP_HAT, "float32")
 bottom_hat_box = over("box", "bottom_hat", _BOTTOM_HAT, "float32")
 bottom_hat_sphere = over("sphere", "bottom_hat", _BOTTOM_HAT, "float32")
 
-__all__ = publish(globals())
+publish(globals())

@@ -6,14 +6,13 @@ from collections.abc import Callable
 
 from numpy.typing import DTypeLike
 
-from gpuimg._array import Array
-from gpuimg._destination import Destination
-from gpuimg._family import member, publish
-from gpuimg._footprints import halo_of, radii
-from gpuimg._formula.compute import compute
-from gpuimg._inputs import ImageLike, as_array
-from gpuimg._operation import operation
-from gpuimg._operations._neighbours import filtered
+from gpuimg._array import Array, as_array, compute
+from gpuimg._engine import Destination, ImageLike, operation
+from gpuimg._operations._family import member, publish
+from gpuimg._operations._filtering import filtered
+from gpuimg._operations._footprints import halo_of, radii
+
+__all__ = ["detect_maxima_box", "detect_minima_box"]
 
 
 def _peaks(image: Array, extreme: str, dtype: object) -> Array:
@@ -58,4 +57,4 @@ def _detector(extreme: str) -> Callable[..., Array]:
 detect_maxima_box = _detector("maximum")
 detect_minima_box = _detector("minimum")
 
-__all__ = publish(globals())
+publish(globals())

@@ -4,15 +4,20 @@ from __future__ import annotations
 
 from numpy.typing import DTypeLike
 
-from gpuimg._array import Array
-from gpuimg._destination import Destination
-from gpuimg._family import publish
-from gpuimg._formula.compute import compute
-from gpuimg._inputs import ImageLike, as_array
-from gpuimg._methods.indexing import read
-from gpuimg._methods.shapes import with_axes
-from gpuimg._operation import SAME_VALUES, Reach, operation
-from gpuimg._operations._neighbours import over
+from gpuimg._array import Array, as_array, compute, pixels_of, with_axes
+from gpuimg._array.indexing import read
+from gpuimg._engine import SAME_VALUES, Destination, ImageLike, Reach, operation
+from gpuimg._operations._family import publish
+from gpuimg._operations._filtering import over
+
+__all__ = [
+    "downsample_slice_by_slice_half_median",
+    "downsample_xy_by_half_median",
+    "median_box",
+    "median_sphere",
+    "mode_box",
+    "mode_sphere",
+]
 
 _MEDIAN = "The median of a {} around each pixel."
 _MODE = """The most frequent value in a {} around each pixel; the smallest wins a tie.
@@ -22,8 +27,8 @@ image, and otherwise has the image's type."""
 
 
 def _mode_type(source: Array, **_: object) -> str:
-    low, high = source._image.extremes() if source.size else (0, 0)
-    return "uint8" if low > -1 and high < 256 else source._image.dtype
+    low, high = pixels_of(source).extremes() if source.size else (0, 0)
+    return "uint8" if low > -1 and high < 256 else pixels_of(source).dtype
 
 
 median_box = over("box", "median", _MEDIAN, SAME_VALUES)
@@ -32,7 +37,7 @@ mode_box = over("box", "mode", _MODE, _mode_type)
 mode_sphere = over("sphere", "mode", _MODE, _mode_type)
 
 
-@operation(result="float32", reach=Reach.FRAME)
+@operation(result="float32", reach=Reach.FRAME, categories=["filter"])
 def downsample_slice_by_slice_half_median(
     source: ImageLike, destination: Destination = None, *, dtype: DTypeLike | None = None
 ) -> Array:
@@ -49,4 +54,4 @@ def downsample_slice_by_slice_half_median(
 
 downsample_xy_by_half_median = downsample_slice_by_slice_half_median
 
-__all__ = publish(globals())
+publish(globals())

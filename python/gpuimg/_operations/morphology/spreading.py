@@ -8,17 +8,32 @@ from typing import Any
 
 from numpy.typing import DTypeLike
 
-from gpuimg._array import Array
+from gpuimg._array import (
+    Array,
+    add_up,
+    as_array,
+    compute,
+    converted,
+    device_of,
+    pixels_of,
+    with_pixels,
+)
+from gpuimg._base.errors import ArgumentTypeError
 from gpuimg._core import segment
-from gpuimg._destination import Destination
-from gpuimg._errors import ArgumentTypeError
-from gpuimg._family import member, publish
-from gpuimg._footprints import fixed_halo
-from gpuimg._formula.compute import add_up, compute
-from gpuimg._inputs import ImageLike, as_array, device_of
-from gpuimg._methods.shapes import converted
-from gpuimg._operation import SAME_VALUES, Reach, operation
-from gpuimg._operations._neighbours import box, diamond, folded, near
+from gpuimg._engine import SAME_VALUES, Destination, ImageLike, Reach, operation
+from gpuimg._operations._family import member, publish
+from gpuimg._operations._filtering import box, diamond, folded, near
+from gpuimg._operations._footprints import fixed_halo
+
+__all__ = [
+    "fill_zeros_inpainting",
+    "nonzero_maximum_box",
+    "nonzero_maximum_diamond",
+    "nonzero_minimum_box",
+    "nonzero_minimum_diamond",
+    "onlyzero_overwrite_maximum_box",
+    "onlyzero_overwrite_maximum_diamond",
+]
 
 _SUMMARIES = {
     "minimum": "Lower each non-zero pixel to the smallest positive one among its {} neighbours.",
@@ -98,9 +113,9 @@ def fill_zeros_inpainting(
     image = as_array(source)
     # The bits of positive floats sort as their values do.
     wide = "float32" if image.dtype.kind == "f" else "uint32"
-    values = compute("where(a > 0, a, 0)", wide, a=image)._image.bits_as("uint32")
-    grown = image._like(segment.grow(values, (image == 0)._image, 2**32 - 1).bits_as(wide))
+    values = pixels_of(compute("where(a > 0, a, 0)", wide, a=image)).bits_as("uint32")
+    grown = with_pixels(image, segment.grow(values, pixels_of(image == 0), 2**32 - 1).bits_as(wide))
     return compute("where(a == 0, b, a)", dtype, a=image, b=converted(grown, image.dtype))
 
 
-__all__ = publish(globals())
+publish(globals())

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gpuimg._arguments import limit, whole_number
-from gpuimg._array import Array
+from gpuimg._array import Array, as_array
+from gpuimg._base.arguments import limit, whole_number
+from gpuimg._base.errors import ArgumentError
 from gpuimg._core import regions
-from gpuimg._errors import ArgumentError
-from gpuimg._inputs import ImageLike, TableLike, as_array
+from gpuimg._engine import ImageLike, TableLike
 from gpuimg._operations._objects import Column, Objects
 
 LARGEST = float(np.finfo(np.float32).max)

@@ -7,13 +7,32 @@ from collections.abc import Callable
 from numpy.typing import DTypeLike
 
 from gpuimg._array import Array
-from gpuimg._destination import Destination
-from gpuimg._family import member, publish
-from gpuimg._inputs import ImageLike
-from gpuimg._operation import Reach, operation
+from gpuimg._engine import Destination, ImageLike, Reach, operation
+from gpuimg._operations._family import member, publish
 from gpuimg._operations._objects import Column, Objects, mapping
 from gpuimg._operations.neighbours import _graphs as graphs
 from gpuimg._operations.neighbours._graphs import LARGEST, cells_of
+
+__all__ = [
+    "average_distance_of_n_closest_neighbors_map",
+    "average_distance_of_n_nearest_neighbors_map",
+    "average_distance_to_n_nearest_other_labels_map",
+    "average_neighbor_distance_map",
+    "local_maximum_touching_neighbor_count_map",
+    "local_mean_touching_neighbor_count_map",
+    "local_median_touching_neighbor_count_map",
+    "local_minimum_touching_neighbor_count_map",
+    "local_standard_deviation_touching_neighbor_count_map",
+    "proximal_neighbor_count",
+    "proximal_neighbor_count_map",
+    "proximal_other_labels_count",
+    "proximal_other_labels_count_map",
+    "standard_deviation_touch_portion",
+    "standard_deviation_touch_portion_map",
+    "touch_portion_within_range_neighbor_count",
+    "touch_portion_within_range_neighbor_count_map",
+    "touching_neighbor_count_map",
+]
 
 _FORMS = {
     True: (Objects.paint, "Each object with"),
@@ -151,7 +170,7 @@ touch_portion_within_range_neighbor_count = _portion_count("count_vector_destina
 touch_portion_within_range_neighbor_count_map = _portion_count("map_destination", is_map=True)
 
 
-@mapping
+@operation(result="float32", reach=Reach.FRAME, categories=["label measurement", "map"])
 def average_distance_of_n_closest_neighbors_map(
     labels: ImageLike,
     distance_map: Destination = None,
@@ -167,7 +186,12 @@ def average_distance_of_n_closest_neighbors_map(
 average_distance_of_n_nearest_neighbors_map = average_distance_of_n_closest_neighbors_map
 
 
-@operation(result="float32", reach=Reach.FRAME, same_shapes=False)
+@operation(
+    result="float32",
+    reach=Reach.FRAME,
+    same_shapes=False,
+    categories=["combine", "label measurement", "map"],
+)
 def average_distance_to_n_nearest_other_labels_map(
     labels: ImageLike,
     other_labels: ImageLike,
@@ -184,4 +208,4 @@ def average_distance_to_n_nearest_other_labels_map(
     )
 
 
-__all__ = publish(globals())
+publish(globals())

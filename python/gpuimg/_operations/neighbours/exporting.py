@@ -8,11 +8,22 @@ from typing import Any
 
 import numpy as np
 
-from gpuimg._family import member, publish
-from gpuimg._inputs import ImageLike, TableLike
+from gpuimg._engine import ImageLike, TableLike
+from gpuimg._operations._family import member, publish
 from gpuimg._operations._objects import Column, Objects
 from gpuimg._operations.neighbours import _graphs as graphs
 from gpuimg._operations.neighbours._graphs import LARGEST, Edges, cells_of
+
+__all__ = [
+    "n_nearest_labels_to_igraph",
+    "n_nearest_labels_to_networkx",
+    "proximal_labels_to_igraph",
+    "proximal_labels_to_networkx",
+    "to_igraph",
+    "to_networkx",
+    "touching_labels_to_igraph",
+    "touching_labels_to_networkx",
+]
 
 _NODES = "Node n is the id n + 1, with its centroid as {}."
 _PLACES = {"networkx": "``pos``", "igraph": "``x``, ``y`` and ``z``"}
@@ -93,4 +104,4 @@ to_igraph, touching_labels_to_igraph, n_nearest_labels_to_igraph, proximal_label
     _exporters("igraph")
 )
 
-__all__ = publish(globals())
+publish(globals())

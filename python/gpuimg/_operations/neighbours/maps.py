@@ -6,13 +6,45 @@ from collections.abc import Callable, Iterable
 
 from numpy.typing import DTypeLike
 
-from gpuimg._array import Array
-from gpuimg._destination import Destination
-from gpuimg._family import member, publish
-from gpuimg._inputs import ImageLike, as_array
+from gpuimg._array import Array, as_array
+from gpuimg._engine import Destination, ImageLike
+from gpuimg._operations._family import member, publish
 from gpuimg._operations._objects import Objects, mapping
 from gpuimg._operations.neighbours import _graphs as graphs
 from gpuimg._operations.neighbours._graphs import LARGEST, Edges, cells_of
+
+__all__ = [
+    "maximum_of_distal_neighbors_map",
+    "maximum_of_n_most_touching_neighbors_map",
+    "maximum_of_n_nearest_neighbors_map",
+    "maximum_of_proximal_neighbors_map",
+    "maximum_of_touch_portion_within_range_neighbors_map",
+    "maximum_of_touching_neighbors_map",
+    "mean_of_distal_neighbors_map",
+    "mean_of_n_most_touching_neighbors_map",
+    "mean_of_n_nearest_neighbors_map",
+    "mean_of_proximal_neighbors_map",
+    "mean_of_touch_portion_within_range_neighbors_map",
+    "mean_of_touching_neighbors_map",
+    "minimum_of_distal_neighbors_map",
+    "minimum_of_n_most_touching_neighbors_map",
+    "minimum_of_n_nearest_neighbors_map",
+    "minimum_of_proximal_neighbors_map",
+    "minimum_of_touch_portion_within_range_neighbors_map",
+    "minimum_of_touching_neighbors_map",
+    "mode_of_distal_neighbors_map",
+    "mode_of_n_most_touching_neighbors_map",
+    "mode_of_n_nearest_neighbors_map",
+    "mode_of_proximal_neighbors_map",
+    "mode_of_touch_portion_within_range_neighbors_map",
+    "mode_of_touching_neighbors_map",
+    "standard_deviation_of_distal_neighbors_map",
+    "standard_deviation_of_n_most_touching_neighbors_map",
+    "standard_deviation_of_n_nearest_neighbors_map",
+    "standard_deviation_of_proximal_neighbors_map",
+    "standard_deviation_of_touch_portion_within_range_neighbors_map",
+    "standard_deviation_of_touching_neighbors_map",
+]
 
 
 def _over(
@@ -182,4 +214,4 @@ globals().update(
 )
 
 
-__all__ = publish(globals())
+publish(globals())

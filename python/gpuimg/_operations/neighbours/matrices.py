@@ -7,19 +7,39 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import DTypeLike
 
-from gpuimg._arguments import number, whole_number
-from gpuimg._array import Array
-from gpuimg._destination import Destination
-from gpuimg._errors import ArgumentError
-from gpuimg._family import member, publish
-from gpuimg._formula.compute import compute
-from gpuimg._inputs import ImageLike, TableLike, as_array
-from gpuimg._methods.shapes import converted, table
+from gpuimg._array import Array, as_array, compute, converted, table
+from gpuimg._base.arguments import number, whole_number
+from gpuimg._base.errors import ArgumentError
+from gpuimg._engine import Destination, ImageLike, Reach, TableLike, operation
+from gpuimg._operations._family import member, publish
 from gpuimg._operations._objects import Column, dense, mapping, of_tables
 from gpuimg._operations.labels.points import _as_points, _sample
 from gpuimg._operations.linear.convolution import multiply_matrix
 from gpuimg._operations.neighbours import _graphs as graphs
 from gpuimg._operations.neighbours._graphs import LARGEST, Edges, as_matrix
+
+__all__ = [
+    "generate_angle_matrix",
+    "generate_distal_neighbors_matrix",
+    "generate_distance_matrix",
+    "generate_maximum_intensity_between_points_matrix",
+    "generate_mean_intensity_between_points_matrix",
+    "generate_minimum_intensity_between_points_matrix",
+    "generate_n_most_touching_neighbors_matrix",
+    "generate_n_nearest_neighbors_matrix",
+    "generate_proximal_neighbors_matrix",
+    "generate_standard_deviation_intensity_between_points_matrix",
+    "generate_touch_portion_within_range_neighbors_matrix",
+    "is_matrix_symmetric",
+    "n_closest_points",
+    "neighbors_of_neighbors",
+    "point_index_list_to_touch_matrix",
+    "symmetric_maximum_matrix",
+    "symmetric_mean_matrix",
+    "symmetric_minimum_matrix",
+    "symmetric_sum_matrix",
+    "touch_matrix_to_adjacency_matrix",
+]
 
 _OF_OBJECTS = "ramp_x() > 0 and ramp_y() > 0"
 _OFF_DIAGONAL = "ramp_x() != ramp_y()"
@@ -94,7 +114,7 @@ generate_angle_matrix = _between_points(
 )
 
 
-@of_tables
+@operation(result="float32", reach=Reach.ARRAY)
 def generate_proximal_neighbors_matrix(
     distance_matrix: TableLike,
     touch_matrix_destination: Destination = None,
@@ -112,7 +132,7 @@ def generate_proximal_neighbors_matrix(
 generate_distal_neighbors_matrix = generate_proximal_neighbors_matrix
 
 
-@of_tables
+@operation(result="float32", reach=Reach.ARRAY)
 def generate_touch_portion_within_range_neighbors_matrix(
     touch_portion_matrix: TableLike,
     touch_matrix_destination: Destination = None,
@@ -131,7 +151,7 @@ def generate_touch_portion_within_range_neighbors_matrix(
     )
 
 
-@of_tables
+@operation(result="float32", reach=Reach.ARRAY)
 def generate_n_nearest_neighbors_matrix(
     distance_matrix: TableLike,
     touch_matrix_destination: Destination = None,
@@ -144,7 +164,7 @@ def generate_n_nearest_neighbors_matrix(
     return _lower(_closest(matrix, n), matrix, len(matrix), dtype)
 
 
-@of_tables
+@operation(result="float32", reach=Reach.ARRAY)
 def generate_n_most_touching_neighbors_matrix(
     touch_amount_matrix: TableLike,
     touch_matrix_destination: Destination = None,
@@ -159,7 +179,7 @@ def generate_n_most_touching_neighbors_matrix(
     return _lower(graphs.most_touching(graphs.from_matrix(matrix), n), matrix, len(matrix), dtype)
 
 
-@of_tables
+@operation(result="float32", reach=Reach.ARRAY)
 def n_closest_points(
     distance_matrix: TableLike,
     indexlist_destination: Destination = None,
@@ -187,7 +207,7 @@ def _from_index_list(indexlist: TableLike) -> Edges:
     return Edges(nodes, ids.ravel(), np.ones(ids.size)).where(ids.ravel() > 0)
 
 
-@of_tables
+@operation(result="float32", reach=Reach.ARRAY)
 def point_index_list_to_touch_matrix(
     indexlist: TableLike, matrix_destination: Destination = None, *, dtype: DTypeLike | None = None
 ) -> Array:
@@ -198,7 +218,7 @@ def point_index_list_to_touch_matrix(
     return _lower(_from_index_list(ids), ids, ids.shape[1] + 1, dtype)
 
 
-@of_tables
+@operation(result="float32", reach=Reach.ARRAY)
 def touch_matrix_to_adjacency_matrix(
     touch_matrix: TableLike,
     adjacency_matrix_destination: Destination = None,
@@ -217,7 +237,7 @@ def touch_matrix_to_adjacency_matrix(
     )
 
 
-@of_tables
+@operation(result="float32", reach=Reach.ARRAY)
 def neighbors_of_neighbors(
     touch_matrix: TableLike,
     neighbor_matrix_destination: Destination = None,
@@ -304,4 +324,4 @@ generate_mean_intensity_between_points_matrix = _along_lines("mean")
 generate_minimum_intensity_between_points_matrix = _along_lines("minimum")
 generate_standard_deviation_intensity_between_points_matrix = _along_lines("standard_deviation")
 
-__all__ = publish(globals())
+publish(globals())

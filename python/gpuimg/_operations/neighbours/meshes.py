@@ -7,19 +7,33 @@ from collections.abc import Callable, Iterable
 import numpy as np
 from numpy.typing import DTypeLike
 
-from gpuimg._array import Array
-from gpuimg._destination import Canvas, Destination
-from gpuimg._errors import ArgumentError
-from gpuimg._family import member, publish
-from gpuimg._formula.compute import compute
-from gpuimg._inputs import ImageLike, TableLike, as_array
-from gpuimg._methods.shapes import converted, table
-from gpuimg._operations._objects import Column, Objects, mapping, of_tables, quotient
+from gpuimg._array import Array, as_array, compute, converted, table
+from gpuimg._base.errors import ArgumentError
+from gpuimg._engine import Canvas, Destination, ImageLike, Reach, TableLike, operation
+from gpuimg._operations._family import member, publish
+from gpuimg._operations._objects import Column, Objects, mapping, quotient
 from gpuimg._operations.labels.points import _as_points, _write
 from gpuimg._operations.layout.creating import create_from_pointlist
 from gpuimg._operations.neighbours import _graphs as graphs
 from gpuimg._operations.neighbours._graphs import Edges, cells_of
 from gpuimg._operations.neighbours.matrices import _from_index_list
+
+__all__ = [
+    "distance_matrix_to_mesh",
+    "draw_angle_mesh_between_touching_labels",
+    "draw_distance_mesh_between_n_nearest_labels",
+    "draw_distance_mesh_between_proximal_labels",
+    "draw_distance_mesh_between_touching_labels",
+    "draw_mesh_between_labels_with_touch_portion_in_range",
+    "draw_mesh_between_n_closest_labels",
+    "draw_mesh_between_n_most_touching_labels",
+    "draw_mesh_between_proximal_labels",
+    "draw_mesh_between_touching_labels",
+    "draw_touch_portion_mesh_between_touching_labels",
+    "draw_touch_portion_ratio_mesh_between_touching_labels",
+    "point_index_list_to_mesh",
+    "touch_matrix_to_mesh",
+]
 
 _PLACES_AT_ONCE = 1 << 20
 
@@ -60,7 +74,7 @@ def _pairs(matrix: TableLike) -> Edges:
     return edges.where(np.argsort(edges.nodes > edges.others, kind="stable")).both_ways().rising()
 
 
-@of_tables
+@operation(result="float32", reach=Reach.ARRAY, categories=["mesh"])
 def touch_matrix_to_mesh(
     pointlist: TableLike,
     touch_matrix: TableLike,
@@ -75,7 +89,7 @@ def touch_matrix_to_mesh(
     return _of_points(pointlist, mesh_destination, _pairs(touch_matrix), dtype)
 
 
-@of_tables
+@operation(result="float32", reach=Reach.ARRAY, categories=["mesh"])
 def distance_matrix_to_mesh(
     pointlist: TableLike,
     distance_matrix: TableLike,
@@ -93,7 +107,7 @@ def distance_matrix_to_mesh(
     )
 
 
-@of_tables
+@operation(result="float32", reach=Reach.ARRAY, categories=["mesh"])
 def point_index_list_to_mesh(
     pointlist: TableLike,
     indexlist: TableLike,
@@ -216,7 +230,7 @@ draw_mesh_between_n_most_touching_labels = _between_chosen(
 )
 
 
-@mapping
+@operation(result="float32", reach=Reach.FRAME, categories=["label measurement", "mesh"])
 def draw_mesh_between_labels_with_touch_portion_in_range(
     labels: ImageLike,
     mesh_destination: Destination = None,
@@ -233,4 +247,4 @@ def draw_mesh_between_labels_with_touch_portion_in_range(
     )
 
 
-__all__ = publish(globals())
+publish(globals())

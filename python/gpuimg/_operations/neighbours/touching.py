@@ -7,16 +7,25 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import DTypeLike
 
-from gpuimg._array import Array
-from gpuimg._destination import Destination
-from gpuimg._family import member, publish
-from gpuimg._inputs import ImageLike, as_array
-from gpuimg._methods.shapes import converted
-from gpuimg._operation import Reach, operation
-from gpuimg._operations._objects import Objects, dense, mapping
+from gpuimg._array import Array, as_array, converted
+from gpuimg._engine import Destination, ImageLike, Reach, operation
+from gpuimg._operations._family import member, publish
+from gpuimg._operations._objects import Objects, dense
 from gpuimg._operations.labels.reshaping import _within
 from gpuimg._operations.neighbours import _graphs as graphs
 from gpuimg._operations.neighbours._graphs import LARGEST, Edges, cells_of
+
+__all__ = [
+    "create_square_matrix_from_labelmap",
+    "create_square_matrix_from_two_labelmaps",
+    "generate_binary_overlap_matrix",
+    "generate_should_touch_matrix",
+    "generate_touch_count_matrix",
+    "generate_touch_matrix",
+    "generate_touch_mean_intensity_matrix",
+    "generate_touch_mean_intensity_within_range_matrix",
+    "generate_touch_portion_matrix",
+]
 
 
 def _matrix(
@@ -66,7 +75,7 @@ generate_touch_portion_matrix = _of_touches(
 )
 
 
-@mapping
+@operation(result="float32", reach=Reach.FRAME, categories=["combine"])
 def generate_should_touch_matrix(
     labels: ImageLike,
     annotation_binary_mask: ImageLike,
@@ -90,7 +99,7 @@ def _border_means(cells: Objects, image: ImageLike) -> Edges:
     return Edges(first, second, total / (2 * faces.sum(axis=1))).both_ways()
 
 
-@mapping
+@operation(result="float32", reach=Reach.FRAME, categories=["combine"])
 def generate_touch_mean_intensity_matrix(
     intensity_image: ImageLike,
     label_map: ImageLike,
@@ -103,7 +112,7 @@ def generate_touch_mean_intensity_matrix(
     return _matrix(cells, _border_means(cells, intensity_image), dtype, empty=np.nan)
 
 
-@operation(result="uint8", reach=Reach.FRAME)
+@operation(result="uint8", reach=Reach.FRAME, categories=["combine"])
 def generate_touch_mean_intensity_within_range_matrix(
     image: ImageLike,
     labels: ImageLike,
@@ -121,7 +130,7 @@ def generate_touch_mean_intensity_within_range_matrix(
     return _matrix(cells, graphs.unweighted(edges.without_background()), dtype)
 
 
-@mapping
+@operation(result="float32", reach=Reach.FRAME, categories=["combine"])
 def generate_binary_overlap_matrix(
     label_map1: ImageLike,
     label_map2: ImageLike,
@@ -150,4 +159,4 @@ def create_square_matrix_from_labelmap(labelmap: ImageLike) -> Array:
     return create_square_matrix_from_two_labelmaps(labelmap, labelmap)
 
 
-__all__ = publish(globals())
+publish(globals())

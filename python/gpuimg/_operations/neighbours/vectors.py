@@ -7,23 +7,41 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import DTypeLike
 
-from gpuimg._array import Array
-from gpuimg._destination import Destination
-from gpuimg._errors import ArgumentError
-from gpuimg._family import member, publish
-from gpuimg._inputs import TableLike
-from gpuimg._methods.shapes import converted, table
+from gpuimg._array import Array, converted, table
+from gpuimg._base.errors import ArgumentError
+from gpuimg._engine import Destination, Reach, TableLike, operation
+from gpuimg._operations._family import member, publish
 from gpuimg._operations._objects import Column, of_tables
 from gpuimg._operations.neighbours import _graphs as graphs
 from gpuimg._operations.neighbours._graphs import as_matrix
 from gpuimg._operations.neighbours.matrices import _closest, _square
+
+__all__ = [
+    "average_distance_of_n_closest_points",
+    "average_distance_of_n_far_off_distances",
+    "average_distance_of_n_far_off_points",
+    "average_distance_of_n_nearest_distances",
+    "average_distance_of_n_shortest_distances",
+    "average_distance_of_touching_neighbors",
+    "count_touching_neighbors",
+    "maximum_distance_of_n_closest_points",
+    "maximum_distance_of_n_shortest_distances",
+    "maximum_distance_of_touching_neighbors",
+    "maximum_of_touching_neighbors",
+    "mean_of_touching_neighbors",
+    "median_of_touching_neighbors",
+    "minimum_distance_of_touching_neighbors",
+    "minimum_of_touching_neighbors",
+    "mode_of_touching_neighbors",
+    "standard_deviation_of_touching_neighbors",
+]
 
 
 def _row(values: Column, like: Array, dtype: object) -> Array:
     return converted(table([values], "float32", like.device), dtype)
 
 
-@of_tables
+@operation(result="float32", reach=Reach.ARRAY)
 def count_touching_neighbors(
     touch_matrix: TableLike,
     touching_neighbors_count_destination: Destination = None,
@@ -120,4 +138,4 @@ average_distance_of_n_far_off_points = average_distance_of_n_far_off_distances
 maximum_distance_of_n_shortest_distances = _of_extremes("maximum", "shortest")
 maximum_distance_of_n_closest_points = maximum_distance_of_n_shortest_distances
 
-__all__ = publish(globals())
+publish(globals())

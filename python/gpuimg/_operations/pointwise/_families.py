@@ -6,13 +6,10 @@ from collections.abc import Callable
 
 from numpy.typing import DTypeLike
 
-from gpuimg._arguments import number
-from gpuimg._array import Array
-from gpuimg._destination import Destination
-from gpuimg._family import member
-from gpuimg._formula.compute import compute
-from gpuimg._inputs import ImageLike
-from gpuimg._operation import Reach, operation
+from gpuimg._array import Array, compute
+from gpuimg._base.arguments import number
+from gpuimg._engine import Destination, ImageLike, Reach, operation
+from gpuimg._operations._family import member
 
 
 def of_one(

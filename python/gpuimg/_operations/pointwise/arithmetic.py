@@ -7,15 +7,47 @@ import sys
 import numpy as np
 from numpy.typing import DTypeLike
 
-from gpuimg._arguments import number, whole_number
-from gpuimg._array import Array
-from gpuimg._destination import Destination
-from gpuimg._errors import ArgumentError
-from gpuimg._family import publish
-from gpuimg._formula.compute import compute
-from gpuimg._inputs import ImageLike, as_array
-from gpuimg._operation import SAME_VALUES, Reach, operation
+from gpuimg._array import Array, as_array, compute, pixels_of
+from gpuimg._base.arguments import number, whole_number
+from gpuimg._base.errors import ArgumentError
+from gpuimg._engine import SAME_VALUES, Destination, ImageLike, Reach, operation
+from gpuimg._operations._family import publish
 from gpuimg._operations.pointwise._families import of_one, of_two, with_number
+
+__all__ = [
+    "absolute_difference",
+    "add_image_and_scalar",
+    "add_images",
+    "add_images_weighted",
+    "clip",
+    "copy",
+    "divide_images",
+    "divide_scalar_by_image",
+    "gamma_correction",
+    "invert",
+    "mask",
+    "maximum",
+    "maximum_image_and_scalar",
+    "maximum_images",
+    "minimum",
+    "minimum_image_and_scalar",
+    "minimum_images",
+    "mod",
+    "modulo_images",
+    "multiply_image_and_coordinate",
+    "multiply_image_and_scalar",
+    "multiply_images",
+    "nan_to_num",
+    "power",
+    "power_images",
+    "remainder",
+    "set_non_zero_pixels_to_pixel_index",
+    "set_nonzero_pixels_to_pixelindex",
+    "squared_difference",
+    "subtract_image_from_scalar",
+    "subtract_images",
+    "undefined_to_zero",
+]
 
 add_images = of_two("a + b", "``summand1 + summand2``.", "summand1 summand2")
 subtract_images = of_two(
@@ -74,7 +106,7 @@ undefined_to_zero = of_one(
 )
 
 
-@operation(result="float32", reach=Reach.POINT)
+@operation(result="float32", reach=Reach.POINT, categories=["combine"])
 def add_images_weighted(
     summand1: ImageLike,
     summand2: ImageLike,
@@ -143,7 +175,7 @@ def gamma_correction(
 ) -> Array:
     """``(source / top) ** gamma * top``, where ``top`` is the largest pixel."""
     image = as_array(source)
-    top = (image._image.extremes()[1] if image.size else 0) or 1
+    top = (pixels_of(image).extremes()[1] if image.size else 0) or 1
     return compute("(a / b) ** c * b", dtype, a=image, b=top, c=number(gamma, "gamma"))
 
 
@@ -189,4 +221,4 @@ def set_nonzero_pixels_to_pixelindex(
 
 set_non_zero_pixels_to_pixel_index = set_nonzero_pixels_to_pixelindex
 
-__all__ = publish(globals())
+publish(globals())

@@ -5,18 +5,51 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 from numpy.typing import DTypeLike
 
-from gpuimg._array import Array
-from gpuimg._errors import ArgumentError, ArgumentTypeError
-from gpuimg._formula.compute import compute
-from gpuimg._formula.language import CONSTANTS, parse
-from gpuimg._operation import entry
+from gpuimg._array import Array, compute
+from gpuimg._array.formula.language import CONSTANTS, parse
+from gpuimg._array.host import is_lazy
+from gpuimg._base.errors import ArgumentError, ArgumentTypeError
+from gpuimg._engine import Reach, operation
+from gpuimg._engine.chunked.image import Lazy, derive
+from gpuimg._engine.chunked.local import checked_call, rehearsed
+from gpuimg._engine.chunked.sources import as_lazy
 
 __all__ = ["evaluate"]
 
 
-@entry
+def _in_chunks(
+    expression: str, parameters: Mapping[str, Any] | None, dtype: DTypeLike | None, **operands: Any
+) -> Lazy:
+    given, formula = {**(parameters or {}), **operands}, parse(expression)
+    if any(word in expression for word in ("ramp_", "pixel_index", "neighbour")):
+        raise ArgumentError("a formula for a lazy image cannot use coordinates or neighbours")
+    used = {name: given[name] for name in formula.operands if name in given}
+    names = [name for name in used if name not in formula.tables and np.ndim(used[name])]
+    # The first image sets the chunks.
+    names.sort(key=lambda name: (-np.ndim(used[name]), not is_lazy(used[name])))
+    shape = np.broadcast_shapes(*(np.shape(used[name]) for name in names))
+    images = {name: as_lazy(_broadcast(used[name], shape)) for name in names}
+    values = images | {name: value for name, value in used.items() if name not in images}
+
+    def run(**values: Any) -> Array:
+        return evaluate(expression, values, dtype=dtype)
+
+    made = rehearsed(run, values).dtype
+    return derive(checked_call("evaluate", run, values, made), list(images.values()), made)
+
+
+def _broadcast(image: Any, shape: tuple[int, ...]) -> Any:
+    if np.shape(image) == shape:
+        return image
+    return np.broadcast_to(
+        getattr(image, "data", image) if is_lazy(image) else np.asarray(image), shape
+    )
+
+
+@operation(result=None, reach=Reach.POINT, chunks=_in_chunks, as_given=True)
 def evaluate(
     expression: str,
     parameters: Mapping[str, Any] | None = None,

@@ -5,9 +5,44 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from gpuimg._array import Array
-from gpuimg._family import publish
-from gpuimg._operation import SAME_VALUES
+from gpuimg._engine import SAME_VALUES
+from gpuimg._operations._family import publish
 from gpuimg._operations.pointwise._families import of_one
+
+__all__ = [
+    "absolute",
+    "acos",
+    "asin",
+    "atan",
+    "cbrt",
+    "ceil",
+    "cos",
+    "cosh",
+    "cubic_root",
+    "degrees_to_radians",
+    "exp",
+    "exponential",
+    "exponential2",
+    "exponential10",
+    "fabs",
+    "floor",
+    "log",
+    "logarithm",
+    "logarithm2",
+    "logarithm10",
+    "radians_to_degrees",
+    "reciprocal",
+    "round",
+    "sign",
+    "sin",
+    "sinh",
+    "sqrt",
+    "square",
+    "square_root",
+    "tan",
+    "tanh",
+    "truncate",
+]
 
 # Those that the prototype lacks have the parameters of pyclesperanto 0.25.
 _NEWER = "input_image output_image"
@@ -55,4 +90,4 @@ round = of_one(
     SAME_VALUES,
 )
 
-__all__ = publish(globals())
+publish(globals())

@@ -5,8 +5,35 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from gpuimg._array import Array
-from gpuimg._family import publish
+from gpuimg._operations._family import publish
 from gpuimg._operations.pointwise._families import of_one, of_two, with_number
+
+__all__ = [
+    "binary_and",
+    "binary_intersection",
+    "binary_not",
+    "binary_or",
+    "binary_subtract",
+    "binary_union",
+    "binary_xor",
+    "equal",
+    "equal_constant",
+    "greater",
+    "greater_constant",
+    "greater_or_equal",
+    "greater_or_equal_constant",
+    "logical_and",
+    "logical_not",
+    "logical_or",
+    "logical_xor",
+    "not_equal",
+    "not_equal_constant",
+    "smaller",
+    "smaller_constant",
+    "smaller_or_equal",
+    "smaller_or_equal_constant",
+    "threshold",
+]
 
 
 def _comparisons(symbol: str) -> tuple[Callable[..., Array], Callable[..., Array]]:
@@ -37,4 +64,4 @@ binary_or = binary_union = logical_or = _logic("a or b", "either image is")
 binary_xor = logical_xor = _logic("logical_xor(a, b)", "exactly one image is")
 binary_subtract = _logic("a and not b", "only ``minuend`` is", "minuend subtrahend")
 
-__all__ = publish(globals())
+publish(globals())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
@@ -10,10 +11,10 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from gpuimg import _core
-from gpuimg._array import Array
+from gpuimg._array import Array, add_up, compute, pixels_of
+from gpuimg._core import histogram
 from gpuimg._core.map import Sum
-from gpuimg._formula.compute import add_up, compute
+from gpuimg._engine.chunked.image import Lazy, listed, total
 
 Column: TypeAlias = NDArray[np.floating[Any]]
 
@@ -22,11 +23,22 @@ def finite_range(image: Array) -> tuple[float, float]:
     """The smallest and largest finite pixel; inf and −inf if there is none."""
     if not image.size:
         return math.inf, -math.inf
-    low, high = image._image.extremes()
+    low, high = pixels_of(image).extremes()
     if math.isfinite(high - low):
         return low, high
     ends = (compute("where(isfinite(a), a, b)", None, a=image, b=b) for b in (math.inf, -math.inf))
-    return next(ends)._image.extremes()[0], next(ends)._image.extremes()[1]
+    return pixels_of(next(ends)).extremes()[0], pixels_of(next(ends)).extremes()[1]
+
+
+def extremes_in_chunks(image: Lazy) -> tuple[float, float]:
+    ends = np.array(listed(lambda _, chunk: pixels_of(chunk).extremes(), image))
+    if np.isnan(ends).any():
+        return math.nan, math.nan
+
+    def signed(value: float) -> tuple[float, float]:
+        return value, math.copysign(1, value)
+
+    return min(ends[:, 0].tolist(), key=signed), max(ends[:, 1].tolist(), key=signed)
 
 
 def widest(ranges: Sequence[tuple[float, float]]) -> tuple[float, float]:
@@ -50,6 +62,10 @@ class Values(NamedTuple):
     def of(cls, image: Array) -> Values:
         return cls(image.dtype, image.size, lambda function, *args: function(image, *args))
 
+    @classmethod
+    def of_chunks(cls, image: Lazy) -> Values:
+        return cls(image.dtype, image.size, functools.partial(total, image))
+
 
 def has_few_values(dtype: np.dtype[Any], low: float, high: float) -> bool:
     return dtype.kind != "f" and high - low < 2**16
@@ -58,10 +74,10 @@ def has_few_values(dtype: np.dtype[Any], low: float, high: float) -> bool:
 def counts(image: Array, low: float, high: float) -> NDArray[np.uint64]:
     """In a bin for each integer, or else in 256 of equal width."""
     if has_few_values(image.dtype, low, high):
-        return _core.histogram.count(image._image, int(high - low) + 1, (low, high))
+        return histogram.count(pixels_of(image), int(high - low) + 1, (low, high))
     formula = "where(a == a, minimum((a / 2 - low) / width, 255), 256)"
     bins = compute(formula, "uint16", a=image, low=low / 2, width=(high - low) / 512)
-    return _core.histogram.count(bins._image, 257, (0, 256))[:256]
+    return histogram.count(pixels_of(bins), 257, (0, 256))[:256]
 
 
 def _as_fraction(total: Sum) -> Fraction | float:

@@ -5,117 +5,29 @@ from __future__ import annotations
 import functools
 import itertools
 import math
-from collections.abc import Callable, Sequence
-from typing import Any, cast
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import DTypeLike
 
-from gpuimg import _core
-from gpuimg._arguments import number, pixel_type, whole_number
-from gpuimg._array import Array
-from gpuimg._axes import plain_axes
-from gpuimg._destination import Destination
-from gpuimg._errors import ArgumentError
-from gpuimg._formula.compute import compute
-from gpuimg._inputs import ImageLike, as_array
-from gpuimg._methods.shapes import converted, strides, table
-from gpuimg._operation import Reach, entry, operation
-from gpuimg._operations.statistics._levels import Values, finite_range
+from gpuimg._array import Array, as_array, compute, converted, pixels_of, table, with_pixels
+from gpuimg._base.arguments import number, pixel_type, whole_number
+from gpuimg._base.axes import plain_axes, strides
+from gpuimg._base.errors import ArgumentError
+from gpuimg._core import filter as core_filter
+from gpuimg._core import fused, histogram
+from gpuimg._engine import STEP_BY_STEP, Destination, ImageLike, Reach, operation
+from gpuimg._engine.chunked.image import Lazy, derive, ready
+from gpuimg._operations.statistics._levels import extremes_in_chunks, finite_range
+from gpuimg._operations.statistics._percentiles import percentiles
 
 __all__ = ["clahe", "normalize", "percentile"]
 
 _BINS = 256
 
 
-def _counts(digits: Array, low: int = 0) -> NDArray[np.uint64]:
-    return _core.histogram.count(digits._image, 2**16, (low, low + 2**16 - 1))
-
-
-def _high_halves(image: Array) -> NDArray[np.uint64]:
-    return _counts(compute("a >> 16", "uint16", a=image._like(image._image.bits_as("uint32"))))
-
-
-def _low_halves(image: Array, high: int) -> NDArray[np.uint64]:
-    bits = image._like(image._image.bits_as("uint32"))
-    return _counts(compute("where(a >> 16 == b, a & 65535, 0)", "uint16", a=bits, b=high))
-
-
-def _ranked(image: Values) -> Callable[[int], float]:
-    """From a rank, the pixel with that many before it. 32-bit pixels take two histograms of 16
-    bits.
-    """
-    if image.dtype.itemsize < 4:
-        low = -(2**15) if image.dtype.kind == "i" else 0
-        ends = np.cumsum(image.total(_counts, low))
-        return lambda rank: low + int(np.searchsorted(ends, np.uint64(rank), "right"))
-    order = np.arange(2**16)
-    if image.dtype.kind != "u":
-        negative = order[2**15 :]
-        order = np.concatenate(
-            [negative[::-1] if image.dtype.kind == "f" else negative, order[: 2**15]]
-        )
-    counts = image.total(_high_halves)[order]
-    ends = np.cumsum(counts)
-
-    @functools.cache
-    def low_halves(place: int) -> NDArray[np.uint64]:
-        found: NDArray[np.uint64] = image.total(_low_halves, order[place])
-        found[0] -= np.uint64(image.size) - counts[place]
-        return found
-
-    def pixel(rank: int) -> float:
-        place = int(np.searchsorted(ends, np.uint64(rank), "right"))
-        step = -1 if image.dtype.kind == "f" and place < 2**15 else 1
-        within = np.uint64(rank - int(ends[place] - counts[place]))
-        low = range(2**16)[::step][
-            np.searchsorted(np.cumsum(low_halves(place)[::step]), within, "right")
-        ]
-        return float(np.uint32(int(order[place]) << 16 | low).view(image.dtype))
-
-    return pixel
-
-
-def _percentiles(image: Array, wanted: Sequence[Any], name: str) -> list[float]:
-    def ranked() -> Callable[[int], float]:
-        if _core.fused.pixel_at_rank(image._image, 0) is None:
-            return _ranked(Values.of(image))
-        return lambda rank: cast("float", _core.fused.pixel_at_rank(image._image, rank))
-
-    # An empty image has no extremes, and says so.
-    may_have_nan = image.dtype.kind == "f" or not image.size
-    has_nan = may_have_nan and math.isnan(image._image.extremes()[0])
-    return _interpolated(ranked, image.size, has_nan, wanted, name)
-
-
-def percentiles_of(image: Values, has_nan: bool, wanted: Sequence[Any], name: str) -> list[float]:
-    return _interpolated(lambda: _ranked(image), image.size, has_nan, wanted, name)
-
-
-def _interpolated(
-    ranked: Callable[[], Callable[[int], float]],
-    size: int,
-    has_nan: bool,
-    wanted: Sequence[Any],
-    name: str,
-) -> list[float]:
-    shares = [number(share, name) for share in wanted]
-    if not all(0 <= share <= 100 for share in shares):
-        raise ArgumentError(f"{name} must be between 0 and 100, not {', '.join(map(str, shares))}")
-    if has_nan:
-        return [math.nan] * len(shares)
-    pixel, values = ranked(), []
-    for share in shares:
-        rank, fraction = divmod(share / 100 * (size - 1), 1)
-        low = pixel(int(rank))
-        high = pixel(int(rank) + 1) if fraction else low
-        values.append(
-            float(low if low == high or math.isinf(low) else low + (high - low) * fraction)
-        )
-    return values
-
-
-@entry
+@operation(result=None, reach=Reach.ARRAY, chunks=STEP_BY_STEP, as_given=True)
 def percentile(input_image: ImageLike, percentile: float | Sequence[float] = 50.0) -> Any:
     """The value below which this percentage of the pixels lies, or a list for several.
 
@@ -127,13 +39,26 @@ def percentile(input_image: ImageLike, percentile: float | Sequence[float] = 50.
     >>> gpuimg.percentile([[1, 2], [3, 10]], [0, 50])
     [1.0, 2.5]
     """
-    image = as_array(input_image)
     if np.iterable(percentile):
-        return _percentiles(image, list(percentile), "percentile")
-    return _percentiles(image, [percentile], "percentile")[0]
+        return percentiles(input_image, list(percentile), "percentile")
+    return percentiles(input_image, [percentile], "percentile")[0]
 
 
-@operation(result="float32", reach=Reach.FRAME)
+def _normalized_in_chunks(
+    input_image: Lazy, low_percentile: float, high_percentile: float, dtype: str
+) -> Lazy:
+    (image,), shares = ready(input_image), _stretch_shares(low_percentile, high_percentile)
+
+    def ends(frame: Any) -> Sequence[float]:
+        if shares == [0, 100]:
+            return extremes_in_chunks(frame)
+        return percentiles(frame, shares, "each percentile")
+
+    limits = {frame: ends(image.picked(0, frame)) for frame in np.ndindex(*image.frames)}
+    return derive(lambda part: _stretch(part.image(), limits[part.frame], dtype), [image], dtype)
+
+
+@operation(result="float32", reach=Reach.FRAME, chunks=_normalized_in_chunks, categories=["filter"])
 def normalize(
     input_image: ImageLike,
     output_image: Destination = None,
@@ -152,17 +77,17 @@ def normalize(
     >>> print(gpuimg.normalize([10, 15, 30]))
     [0.   0.25 1.  ]
     """
-    image, shares = as_array(input_image), stretch_shares(low_percentile, high_percentile)
+    image, shares = as_array(input_image), _stretch_shares(low_percentile, high_percentile)
     if not image.size:
         return converted(image, dtype)
     if shares != [0, 100]:
-        return stretch(image, _percentiles(image, shares, "each percentile"), dtype)
+        return _stretch(image, percentiles(image, shares, "each percentile"), dtype)
     # Only a 32-bit integer can be rounded to beyond the extremes.
-    clips = image._image.dtype in ("uint32", "int32")
-    return stretch(image, image._image.extremes(), dtype, clips=clips)
+    clips = pixels_of(image).dtype in ("uint32", "int32")
+    return _stretch(image, pixels_of(image).extremes(), dtype, clips=clips)
 
 
-def stretch_shares(low_percentile: float, high_percentile: float) -> list[float]:
+def _stretch_shares(low_percentile: float, high_percentile: float) -> list[float]:
     first, last = (
         number(low_percentile, "low_percentile"),
         number(high_percentile, "high_percentile"),
@@ -173,14 +98,14 @@ def stretch_shares(low_percentile: float, high_percentile: float) -> list[float]
     return shares
 
 
-def stretch(image: Array, limits: Sequence[float], dtype: object, *, clips: bool = True) -> Array:
+def _stretch(image: Array, limits: Sequence[float], dtype: object, *, clips: bool = True) -> Array:
     low, high = limits
     share = "clip((a - low) / span, 0, 1)" if clips else "(a - low) / span"
     formula = "a > low" if low == high else share
     return compute(formula, dtype, a=image, low=low, span=high - low)
 
 
-@operation(result="float32", reach=Reach.FRAME)
+@operation(result="float32", reach=Reach.FRAME, categories=["filter"])
 def clahe(
     input_image: ImageLike,
     output_image: Destination = None,
@@ -221,10 +146,10 @@ def clahe(
         raise ArgumentError(
             f"tile_size={size} makes too many tiles of an image of shape {image.shape}"
         )
-    if whole := _core.fused.equalise(
-        image._image, size, limit or 1, low, high - low, pixel_type(dtype)
+    if whole := fused.equalise(
+        pixels_of(image), size, limit or 1, low, high - low, pixel_type(dtype)
     ):
-        return image._like(whole)
+        return with_pixels(image, whole)
     bins = compute(
         "minimum((a - low) / span * 256, 255)", "uint8", a=image, low=low, span=high - low
     )
@@ -256,7 +181,7 @@ def _equalising_curves(
         f"where(a == a, {_place(list(starts))}, 4294967295)", "uint32", a=image, bin=bins, **starts
     )
     shape = math.prod(tiles), _BINS
-    counts = Array(_core.histogram.tally(places._image, math.prod(shape)), shape, plain_axes(2))
+    counts = Array(histogram.tally(pixels_of(places), math.prod(shape)), shape, plain_axes(2))
     pixels = counts.sum(axis=1, keepdims=True)
     kept = compute(
         "minimum(a / maximum(n, 1), maximum(limit, 1 / n))", None, a=counts, n=pixels, limit=limit
@@ -264,7 +189,7 @@ def _equalising_curves(
     shares = compute("a + (1 - total) / 256", None, a=kept, total=kept.sum(axis=1, keepdims=True))
     # A running sum, as a product with a triangle of ones.
     triangle = table(np.tri(_BINS).T, "float32", image.device)
-    return shares._like(_core.filter.matrix_product(shares._image, triangle._image))
+    return with_pixels(shares, core_filter.matrix_product(pixels_of(shares), pixels_of(triangle)))
 
 
 def _blending(image: Array, size: int, tiles: list[int]) -> tuple[str, dict[str, Array]]:

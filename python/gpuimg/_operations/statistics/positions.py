@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -9,12 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gpuimg._array import Array
+from gpuimg._array import Array, add_up, as_array, pixels_of, with_axes
 from gpuimg._core import fused, project
-from gpuimg._formula.compute import add_up
-from gpuimg._inputs import ImageLike, as_array
-from gpuimg._methods.shapes import with_axes
-from gpuimg._operation import entry
+from gpuimg._engine import ImageLike, Reach, operation
+from gpuimg._engine.chunked.boxes import corner_of
+from gpuimg._engine.chunked.image import Lazy, listed
+from gpuimg._engine.chunked.nodes import Part
 from gpuimg._operations._objects import one_frame
 
 __all__ = [
@@ -30,7 +31,26 @@ _ACROSS = (0, 1), (0, 2), (1, 2)
 _SHORTEST_PROJECTED = 16
 
 
-@entry
+def _position_in_chunks(source: Lazy, *, largest: bool) -> tuple[int, ...]:
+    def candidate(part: Part, chunk: Array) -> tuple[bool, float, tuple[int, ...]]:
+        value = pixels_of(chunk).extremes()[largest]
+        place = (maximum_position if largest else minimum_position)(chunk)
+        rank = 0 if math.isnan(value) else -value if largest else value
+        return (
+            not math.isnan(value),
+            rank,
+            (*part.frame, *np.add(place, corner_of(part.box)).tolist()),
+        )
+
+    return tuple(min(listed(candidate, source))[2])
+
+
+@operation(
+    result=None,
+    reach=Reach.ARRAY,
+    chunks=functools.partial(_position_in_chunks, largest=True),
+    as_given=True,
+)
 def maximum_position(source: ImageLike) -> tuple[int, ...]:
     """The index of the first largest pixel, in array order.
 
@@ -43,14 +63,29 @@ def maximum_position(source: ImageLike) -> tuple[int, ...]:
     return tuple(map(int, np.unravel_index(image.argmax(), image.shape)))
 
 
-@entry
+@operation(
+    result=None,
+    reach=Reach.ARRAY,
+    chunks=functools.partial(_position_in_chunks, largest=False),
+    as_given=True,
+)
 def minimum_position(source: ImageLike) -> tuple[int, ...]:
     """The index of the first smallest pixel, in array order."""
     image = as_array(source)
     return tuple(map(int, np.unravel_index(image.argmin(), image.shape)))
 
 
-@entry
+def _box_in_chunks(source: Lazy) -> list[int]:
+    one_frame(Array(pixels_of(source.probe()), source.shape, source.axes))
+
+    def corners(part: Part, chunk: Array) -> list[Any]:
+        return [np.add(bounding_box(chunk), 2 * part.origin)] * int(chunk.any())
+
+    boxes = np.array([box for some in listed(corners, source) for box in some] or [[0] * 6])
+    return [*boxes[:, :3].min(axis=0).tolist(), *boxes[:, 3:].max(axis=0).tolist()]
+
+
+@operation(result=None, reach=Reach.ARRAY, chunks=_box_in_chunks, as_given=True)
 def bounding_box(source: ImageLike) -> list[int]:
     """The smallest x, y and z of the non-zero pixels, then the largest. All 0 if there is none.
 
@@ -60,7 +95,7 @@ def bounding_box(source: ImageLike) -> list[int]:
     [1, 1, 0, 2, 1, 0]
     """
     image = one_frame(as_array(source))
-    if corners := fused.bounding_box(image._image):
+    if corners := fused.bounding_box(pixels_of(image)):
         return corners
     stack = with_axes(image, 3)
     found = [np.flatnonzero(stack.any(axis=axes).get()).tolist() or [0] for axes in _ACROSS]
@@ -80,7 +115,7 @@ def _weighted_sums(stack: Array) -> Sequence[float]:
             moments = [(sums * np.arange(len(sums))).sum().item() for sums in profiles]
             if all(map(math.isfinite, moments)):
                 return [total.item(), *moments]
-    return [stack._image.sum()] + [
+    return [pixels_of(stack).sum()] + [
         add_up(f"a * ramp_{axis}()", dtype, a=stack).value if length > 1 else 0
         for axis, length in zip("xyz", stack.shape[::-1], strict=True)
     ]
@@ -90,13 +125,13 @@ def _profiles(stack: Array, dtype: str) -> list[NDArray[Any]]:
     """The sum of the pixels at each x, at each y and at each z."""
     (depth, height, width), wide = stack.shape, np.int64 if dtype == "int32" else np.float64
     by_x, by_y = (
-        project.named(stack._image, lines, "sum", dtype).to_numpy((depth, length), False)
+        project.named(pixels_of(stack), lines, "sum", dtype).to_numpy((depth, length), False)
         for lines, length in (((depth, height, width), width), ((depth * height, width, 1), height))
     )
     return [by_x.sum(0, wide), by_y.sum(0, wide), by_y.sum(1, wide)]
 
 
-@entry
+@operation(result=None, reach=Reach.ARRAY, as_given=True)
 def center_of_mass(source: ImageLike) -> list[float]:
     """The mean x, y and z, weighted by the pixels. NaN if those add up to 0.
 

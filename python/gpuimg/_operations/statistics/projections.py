@@ -7,20 +7,57 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import DTypeLike
 
-from gpuimg._arguments import pixel_type, whole_number
-from gpuimg._array import Array
-from gpuimg._destination import Destination, holding_type
-from gpuimg._errors import ArgumentError
-from gpuimg._family import member, publish
-from gpuimg._footprints import radii
-from gpuimg._formula.compute import compute
-from gpuimg._inputs import ImageLike, as_array
-from gpuimg._methods.keys import check_indexable
-from gpuimg._methods.reductions import along
-from gpuimg._methods.shapes import converted, table, viewed, with_axes
-from gpuimg._operation import SAME_VALUES, Reach, operation
-from gpuimg._operations._neighbours import filtered
+from gpuimg._array import (
+    Array,
+    as_array,
+    axes_of,
+    compute,
+    converted,
+    holding_type,
+    table,
+    viewed,
+    with_axes,
+)
+from gpuimg._array.keys import check_indexable
+from gpuimg._base.arguments import whole_number
+from gpuimg._base.errors import ArgumentError
+from gpuimg._engine import SAME_VALUES, STEP_BY_STEP, Destination, ImageLike, Reach, operation
+from gpuimg._operations._family import member, publish
+from gpuimg._operations._filtering import filtered
+from gpuimg._operations._footprints import radii
 from gpuimg._operations.linear.gaussian import gaussian_blur
+from gpuimg._operations.statistics._projecting import projected
+
+__all__ = [
+    "arg_maximum_x_projection",
+    "arg_maximum_y_projection",
+    "arg_maximum_z_projection",
+    "arg_minimum_x_projection",
+    "arg_minimum_y_projection",
+    "arg_minimum_z_projection",
+    "extended_depth_of_focus_variance_projection",
+    "maximum_x_projection",
+    "maximum_y_projection",
+    "maximum_z_projection",
+    "mean_x_projection",
+    "mean_y_projection",
+    "mean_z_projection",
+    "minimum_x_projection",
+    "minimum_y_projection",
+    "minimum_z_projection",
+    "standard_deviation_z_projection",
+    "sum_x_projection",
+    "sum_y_projection",
+    "sum_z_projection",
+    "x_position_of_maximum_x_projection",
+    "x_position_of_minimum_x_projection",
+    "y_position_of_maximum_y_projection",
+    "y_position_of_minimum_y_projection",
+    "z_position_of_maximum_z_projection",
+    "z_position_of_minimum_z_projection",
+    "z_position_projection",
+    "z_position_range_projection",
+]
 
 _SUMMARIES = {
     "max": "The largest pixel along {}; NaN wins.",
@@ -40,15 +77,15 @@ def _projection(name: str, axis: str) -> Callable[..., Array]:
         """A stack (z, y, x) gives (y, x) along z, (z, x) along y, and (y, z) along x. A 2D image
         counts as a stack of one plane.
         """
-        stack = with_axes(as_array(source), 3)
-        plane = along(name, stack, ["zyx".index(axis)], pixel_type(dtype), ddof=1)
-        return plane.T if axis == "x" else plane
+        return projected(source, name, axis, dtype)
 
     picks = name in ("min", "max")
     described = member(
         body, _SUMMARIES[name].format(axis), f"source destination_{name}" if picks else ""
     )
-    return operation(result=SAME_VALUES if picks else "float32", reach=Reach.FRAME)(described)
+    return operation(
+        result=SAME_VALUES if picks else "float32", reach=Reach.FRAME, chunks=STEP_BY_STEP
+    )(described)
 
 
 maximum_x_projection = _projection("max", "x")
@@ -87,14 +124,16 @@ def _at_heights(
     result = compute(
         formula, dtype, a=stack, height=surface, shift=shift, last=last, rows=rows, columns=columns
     )
-    return viewed(result, result.shape, stack._axes.picked(range(3 - result.ndim, 3)))
+    return viewed(result, result.shape, axes_of(stack).picked(range(3 - result.ndim, 3)))
 
 
 def _stack_type(source_stack: Array, **_: object) -> str:
     return holding_type(source_stack)
 
 
-@operation(result=_stack_type, reach=Reach.FRAME, same_shapes=False)
+@operation(
+    result=_stack_type, reach=Reach.FRAME, same_shapes=False, categories=["combine", "projection"]
+)
 def z_position_projection(
     source_stack: ImageLike,
     z_position: ImageLike,
@@ -109,7 +148,9 @@ def z_position_projection(
     return _at_heights(source_stack, z_position, None, dtype)
 
 
-@operation(result=_stack_type, reach=Reach.FRAME, same_shapes=False)
+@operation(
+    result=_stack_type, reach=Reach.FRAME, same_shapes=False, categories=["combine", "projection"]
+)
 def z_position_range_projection(
     source_stack: ImageLike,
     z_position: ImageLike,
@@ -128,7 +169,7 @@ def z_position_range_projection(
     return _at_heights(source_stack, z_position, shifts, dtype)
 
 
-@operation(result=SAME_VALUES, reach=Reach.FRAME)
+@operation(result=SAME_VALUES, reach=Reach.FRAME, categories=["projection"])
 def extended_depth_of_focus_variance_projection(
     source: ImageLike,
     destination: Destination = None,
@@ -150,4 +191,4 @@ def extended_depth_of_focus_variance_projection(
     return converted(_at_heights(stack, sharpest, None, None), dtype)
 
 
-__all__ = publish(globals())
+publish(globals())

@@ -7,22 +7,30 @@ from typing import Any, Literal
 
 from numpy.typing import DTypeLike
 
-from gpuimg._arguments import number, pixel_type
-from gpuimg._array import Array
+from gpuimg._array import Array, as_array, compute, pixels_of, with_pixels
+from gpuimg._base.arguments import number, pixel_type
+from gpuimg._base.errors import ArgumentError
 from gpuimg._core import histogram
-from gpuimg._destination import Destination
-from gpuimg._errors import ArgumentError
-from gpuimg._family import member, publish
-from gpuimg._footprints import Radii, in_pixels, radii
-from gpuimg._formula.compute import compute
-from gpuimg._inputs import ImageLike, as_array
-from gpuimg._operation import Reach, operation
-from gpuimg._operations._neighbours import filtered
+from gpuimg._engine import STEP_BY_STEP, Destination, ImageLike, Reach, operation
+from gpuimg._operations._family import member, publish
+from gpuimg._operations._filtering import filtered
+from gpuimg._operations._footprints import Radii, in_pixels, radii
 from gpuimg._operations.linear.gaussian import gaussian_blur
 from gpuimg._operations.statistics import _levels
+from gpuimg._operations.statistics._thresholding import above_level, otsu_in_chunks
+
+__all__ = [
+    "threshold_isodata",
+    "threshold_li",
+    "threshold_local",
+    "threshold_mean",
+    "threshold_otsu",
+    "threshold_triangle",
+    "threshold_yen",
+]
 
 
-@operation(result="uint8", reach=Reach.FRAME)
+@operation(result="uint8", reach=Reach.FRAME, chunks=otsu_in_chunks, categories=["binarize"])
 def threshold_otsu(
     source: ImageLike, destination: Destination = None, *, dtype: DTypeLike | None = None
 ) -> Array:
@@ -38,7 +46,7 @@ def threshold_otsu(
     [0 0 1 1 0]
     """
     image = as_array(source)
-    return image._like(histogram.threshold_otsu(image._image, pixel_type(dtype)))
+    return with_pixels(image, histogram.threshold_otsu(pixels_of(image), pixel_type(dtype)))
 
 
 def _global(
@@ -50,17 +58,10 @@ def _global(
         """The threshold is that of scikit-image's function of this name, for the finite pixels.
         NaN is background, and a constant image gives zeros.
         """
-        image = as_array(input_image)
-        low, high = _levels.finite_range(image)
-        level = (
-            choose(_levels.Values.of(image), low, high)
-            if low < high
-            else _levels.without_contrast(low, high)
-        )
-        return compute("a > b", dtype, a=image, b=level)
+        return above_level(input_image, choose, dtype)
 
     described = member(body, f"A uint8 mask that is 1 where the image is above {level}.")
-    return operation(result="uint8", reach=Reach.FRAME)(described)
+    return operation(result="uint8", reach=Reach.FRAME, chunks=STEP_BY_STEP)(described)
 
 
 threshold_isodata = _global(_levels.isodata, "the level midway between the means of both sides")
@@ -80,7 +81,7 @@ def _halo(image: Array, block_size: float, unit: str | None, **_: Any) -> Radii:
     return z, y, x
 
 
-@operation(result="uint8", reach=_halo)
+@operation(result="uint8", reach=_halo, categories=["binarize"])
 def threshold_local(
     image: ImageLike,
     destination: Destination = None,
@@ -113,4 +114,4 @@ def threshold_local(
     return compute("a > b - c", dtype, a=source, b=level, c=number(offset, "offset"))
 
 
-__all__ = publish(globals())
+publish(globals())

@@ -7,21 +7,43 @@ import math
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from gpuimg import _core
-from gpuimg._arguments import number, pixel_type, whole_number
-from gpuimg._array import Array
-from gpuimg._axes import unnamed_axes
+from gpuimg._array import Array, add_up, as_array, compute, pixels_of, viewed
+from gpuimg._array.devices import get_device
+from gpuimg._array.inputs import from_numpy
+from gpuimg._base.arguments import number, pixel_type, whole_number
+from gpuimg._base.axes import unnamed_axes
+from gpuimg._base.errors import ArgumentError, warn
 from gpuimg._core import Device
-from gpuimg._destination import Destination
-from gpuimg._errors import ArgumentError, warn
-from gpuimg._family import publish
-from gpuimg._formula.compute import add_up, compute
-from gpuimg._inputs import ImageLike, as_array, device_of, from_numpy
-from gpuimg._methods.shapes import viewed
-from gpuimg._operation import Reach, entry, operation
+from gpuimg._core import histogram as core_histogram
+from gpuimg._engine import Destination, ImageLike, Reach, operation
+from gpuimg._engine.chunked.image import Lazy, derive, listed, ready, total
+from gpuimg._engine.chunked.nodes import Part
+from gpuimg._operations.statistics._levels import (
+    exact_sum,
+    extremes_in_chunks,
+    finite_range,
+    widest,
+)
+
+__all__ = [
+    "array_equal",
+    "array_equiv",
+    "histogram",
+    "maximum_of_all_pixels",
+    "mean_of_all_pixels",
+    "mean_squared_error",
+    "minimum_of_all_pixels",
+    "minimum_of_masked_pixels",
+    "sum_of_all_pixels",
+]
 
 
-@entry
+@operation(
+    result=None,
+    reach=Reach.ARRAY,
+    chunks=lambda source: extremes_in_chunks(source)[0],
+    as_given=True,
+)
 def minimum_of_all_pixels(source: ImageLike) -> float:
     """The smallest pixel, or NaN if any pixel is NaN.
 
@@ -30,10 +52,15 @@ def minimum_of_all_pixels(source: ImageLike) -> float:
     >>> gpuimg.minimum_of_all_pixels([[3, 1], [4, 2]])
     1.0
     """
-    return as_array(source)._image.extremes()[0]
+    return pixels_of(as_array(source)).extremes()[0]
 
 
-@entry
+@operation(
+    result=None,
+    reach=Reach.ARRAY,
+    chunks=lambda source: extremes_in_chunks(source)[1],
+    as_given=True,
+)
 def maximum_of_all_pixels(source: ImageLike) -> float:
     """The largest pixel, or NaN if any pixel is NaN. Of a label image, the number of objects.
 
@@ -42,10 +69,15 @@ def maximum_of_all_pixels(source: ImageLike) -> float:
     >>> gpuimg.maximum_of_all_pixels([[3, 1], [4, 2]])
     4.0
     """
-    return as_array(source)._image.extremes()[1]
+    return pixels_of(as_array(source)).extremes()[1]
 
 
-@entry
+def _sum_in_chunks(source: Lazy) -> int | float:
+    exact = total(source, exact_sum)
+    return float(exact) if source.dtype.kind == "f" else int(exact)
+
+
+@operation(result=None, reach=Reach.ARRAY, chunks=_sum_in_chunks, as_given=True)
 def sum_of_all_pixels(source: ImageLike) -> int | float:
     """The exact sum: an ``int`` for integer pixels, and for floats rounded once to a ``float``.
 
@@ -54,10 +86,15 @@ def sum_of_all_pixels(source: ImageLike) -> int | float:
     >>> gpuimg.sum_of_all_pixels([2.0**60, 1.0, -(2.0**60)])
     1.0
     """
-    return as_array(source)._image.sum()
+    return pixels_of(as_array(source)).sum()
 
 
-@entry
+@operation(
+    result=None,
+    reach=Reach.ARRAY,
+    chunks=lambda source: _sum_in_chunks(source) / source.size,
+    as_given=True,
+)
 def mean_of_all_pixels(source: ImageLike) -> float:
     """``sum_of_all_pixels`` divided by the number of pixels.
 
@@ -69,20 +106,34 @@ def mean_of_all_pixels(source: ImageLike) -> float:
     image = as_array(source)
     if not image.size:
         raise ArgumentError("an empty image has no mean")
-    return image._image.sum() / image.size
+    return pixels_of(image).sum() / image.size
 
 
-@operation(result=None, reach=Reach.ARRAY)
+def _masked_minimum_in_chunks(source: Lazy, mask: Lazy) -> float:
+    found = listed(lambda _, a, b: [minimum_of_masked_pixels(a, b)] * int(b.any()), source, mask)
+    lows = [low for some in found for low in some]
+    return float(np.min(lows)) if lows else math.nan
+
+
+@operation(result=None, reach=Reach.ARRAY, chunks=_masked_minimum_in_chunks, categories=["combine"])
 def minimum_of_masked_pixels(source: ImageLike, mask: ImageLike) -> float:
     """The smallest pixel where ``mask`` is not 0, or NaN if there is none."""
     image = as_array(source)
     if not as_array(mask).any():
         return math.nan
-    top = math.inf if image.dtype.kind == "f" else image._image.extremes()[1]
-    return compute("where(b, a, c)", None, a=image, b=mask, c=top)._image.extremes()[0]
+    top = math.inf if image.dtype.kind == "f" else pixels_of(image).extremes()[1]
+    return pixels_of(compute("where(b, a, c)", None, a=image, b=mask, c=top)).extremes()[0]
 
 
-@operation(result=None, reach=Reach.ARRAY)
+def _squared_error_in_chunks(source1: Lazy, source2: Lazy) -> float:
+    def squares(part: Part) -> Array:
+        first, second = part.images()
+        return compute("(a - b) ** 2", None, a=first, b=second)
+
+    return _sum_in_chunks(derive(squares, [source1, source2], "float32")) / source1.size
+
+
+@operation(result=None, reach=Reach.ARRAY, chunks=_squared_error_in_chunks, categories=["combine"])
 def mean_squared_error(source1: ImageLike, source2: ImageLike) -> float:
     """The mean of ``(source1 - source2) ** 2``.
 
@@ -96,11 +147,22 @@ def mean_squared_error(source1: ImageLike, source2: ImageLike) -> float:
     return add_up("(a - b) ** 2", None, a=source1, b=source2).value / size
 
 
-@entry
+def _equal_in_chunks(source1: Lazy, source2: Lazy) -> bool:
+    if source1.shape != source2.shape:
+        return False
+    return all(
+        listed(
+            lambda _, a, b: array_equal(a, b),
+            source1,
+            source2.but(axes=source2.axes._replace(spacing=None)),
+        )
+    )
+
+
+@operation(result=None, reach=Reach.ARRAY, chunks=_equal_in_chunks, same_shapes=False)
 def array_equal(source1: ImageLike, source2: ImageLike) -> bool:
     """Whether two images have the same shape and pixels. NaN equals nothing."""
-    device = device_of([source1, source2])
-    first, second = as_array(source1, device), as_array(source2, device)
+    first, second = as_array(source1), as_array(source2)
     return (
         first.shape == second.shape
         and not (viewed(first, first.shape) != viewed(second, second.shape)).any()
@@ -110,7 +172,23 @@ def array_equal(source1: ImageLike, source2: ImageLike) -> bool:
 array_equiv = array_equal
 
 
-@operation(result="float32", reach=Reach.ARRAY)
+def _histogram_in_chunks(
+    source: Lazy,
+    num_bins: int,
+    minimum_intensity: float | None,
+    maximum_intensity: float | None,
+    determine_min_max: bool,
+    dtype: str,
+) -> Array:
+    (source,), low, high = ready(source), minimum_intensity, maximum_intensity
+    if determine_min_max or low is None or high is None:
+        low, high = widest(listed(lambda _, chunk: finite_range(chunk), source))
+    limits, bins = (low, high) if low < high else None, whole_number(num_bins, "num_bins")
+    counts = total(source, lambda chunk: core_histogram.count(pixels_of(chunk), bins, limits))
+    return _table_of_counts(counts, dtype, get_device())
+
+
+@operation(result="float32", reach=Reach.ARRAY, chunks=_histogram_in_chunks)
 def histogram(
     source: ImageLike,
     destination: Destination = None,
@@ -143,7 +221,7 @@ def histogram(
             "histogram uses the image's own range, unless it gets minimum_intensity, "
             "maximum_intensity and determine_min_max=False"
         )
-    counts = _core.histogram.count(image._image, whole_number(num_bins, "num_bins"), limits)
+    counts = core_histogram.count(pixels_of(image), whole_number(num_bins, "num_bins"), limits)
     return _table_of_counts(counts, dtype, image.device)
 
 
@@ -152,6 +230,3 @@ def _table_of_counts(counts: NDArray[np.uint64], dtype: object, device: Device) 
     if table.dtype.kind != "f" and not np.array_equal(table, counts):
         raise ArgumentError(f"{table.dtype} cannot hold a count of {counts.max()}")
     return from_numpy(table, unnamed_axes(table.shape), device, borrow=False)
-
-
-__all__ = publish(globals())

@@ -12,8 +12,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from gpuimg._arguments import finite
-from gpuimg._errors import ArgumentError
+from gpuimg._base.arguments import finite
+from gpuimg._base.errors import ArgumentError
 
 Rows: TypeAlias = Sequence[Sequence[float]]
 """For x, y and z. Each function gives them with one more step after those so far."""

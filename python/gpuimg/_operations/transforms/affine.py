@@ -10,15 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from gpuimg import _core
-from gpuimg._arguments import number, pixel_type
-from gpuimg._array import Array
-from gpuimg._destination import Canvas, Destination, holding_type
-from gpuimg._errors import ArgumentError
-from gpuimg._family import publish
-from gpuimg._inputs import ImageLike, as_array
-from gpuimg._methods.shapes import converted, with_axes
-from gpuimg._operation import Reach, operation
+from gpuimg._array import Array, as_array, axes_of, converted, holding_type, pixels_of, with_axes
+from gpuimg._base.arguments import number, pixel_type
+from gpuimg._base.errors import ArgumentError
+from gpuimg._core import resample as core_resample
+from gpuimg._engine import Canvas, Destination, ImageLike, Reach, operation
 from gpuimg._operations.transforms._rows import (
     IDENTITY,
     Rows,
@@ -29,6 +25,16 @@ from gpuimg._operations.transforms._rows import (
     translated,
 )
 from gpuimg._operations.transforms.matrix import AffineTransform3D
+
+__all__ = [
+    "affine_transform",
+    "apply_vector_field",
+    "resample",
+    "rigid_transform",
+    "rotate",
+    "scale",
+    "translate",
+]
 
 
 def _sampled_type(source: Array, linear_interpolation: bool = False, **_: object) -> str:
@@ -56,13 +62,13 @@ def _sampled(
     shifts: Sequence[Array] = (),
 ) -> Array:
     backward = inverted(transform)
-    fields = [converted(field, "float32")._image for field in shifts] if shifts else []
-    result = _core.resample.sample(
-        image._image, shape, backward, fields, bool(linear), pixel_type(dtype)
+    fields = [pixels_of(converted(field, "float32")) for field in shifts] if shifts else []
+    result = core_resample.sample(
+        pixels_of(image), shape, backward, fields, bool(linear), pixel_type(dtype)
     )
-    if image._axes.spacing is None and len(shape) == image.ndim:
-        return Array(result, tuple(shape), image._axes)
-    axes = with_axes(image, 3)._axes
+    if axes_of(image).spacing is None and len(shape) == image.ndim:
+        return Array(result, tuple(shape), axes_of(image))
+    axes = axes_of(with_axes(image, 3))
     if axes.spacing is not None:
         # How far one step along each new axis goes in the source.
         steps = [
@@ -272,6 +278,3 @@ def apply_vector_field(
     image = as_array(source)
     shifts = [as_array(field) for field in (vector_x, vector_y, vector_z) if field is not None]
     return _sampled(image, IDENTITY, image.shape, linear_interpolation, dtype, shifts)
-
-
-__all__ = publish(globals())

@@ -9,18 +9,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from gpuimg._arguments import number
-from gpuimg._array import Array
-from gpuimg._destination import Canvas, holding_type
-from gpuimg._errors import ArgumentError
-from gpuimg._family import member, publish
-from gpuimg._formula.compute import compute
-from gpuimg._inputs import ImageLike, as_array
-from gpuimg._methods.keys import check_indexable
-from gpuimg._methods.shapes import strides, table, viewed
-from gpuimg._operation import Reach, operation
+from gpuimg._array import Array, as_array, axes_of, compute, holding_type, table, viewed
+from gpuimg._array.keys import check_indexable
+from gpuimg._base.arguments import number
+from gpuimg._base.axes import strides
+from gpuimg._base.errors import ArgumentError
+from gpuimg._engine import Canvas, ImageLike, Reach, operation
+from gpuimg._operations._family import member, publish
 from gpuimg._operations.transforms._rows import sine_and_cosine
 from gpuimg._operations.transforms.affine import _fitted, _sampled
+
+__all__ = ["deskew_x", "deskew_y"]
 
 _NOWHERE = 2**32 - 1
 _LONGEST_AXIS = 2**23
@@ -131,9 +130,9 @@ def _deskewer(name: str, default_angle: float) -> Callable[..., Array]:
         else:
             result = _sampled(stack, transform, shape, False, dtype)
         if stack.spacing is None:
-            return viewed(result, shape, stack._axes)
+            return viewed(result, shape, axes_of(stack))
         spacing = tuple(stack.spacing[source] / zoom for source in (2 - axis, 1, 2))
-        return viewed(result, shape, stack._axes._replace(spacing=spacing))
+        return viewed(result, shape, axes_of(stack)._replace(spacing=spacing))
 
     summary = f"Straighten a light-sheet stack that is skewed along {name}."
     described = member(body, summary, angle_in_degrees=default_angle)
@@ -143,4 +142,4 @@ def _deskewer(name: str, default_angle: float) -> Callable[..., Array]:
 deskew_x = _deskewer("x", 31.8)
 deskew_y = _deskewer("y", 30)
 
-__all__ = publish(globals())
+publish(globals())

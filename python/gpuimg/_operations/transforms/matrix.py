@@ -9,7 +9,7 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from gpuimg._errors import ArgumentError, ArgumentTypeError
+from gpuimg._base.errors import ArgumentError, ArgumentTypeError
 from gpuimg._operations.transforms import _rows
 
 __all__ = ["AffineTransform3D"]

@@ -1,0 +1,144 @@
+"""Making arrays on a device, and bringing them back."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from gpuimg._array.array import Array, pixels_of, with_pixels
+from gpuimg._array.devices import DeviceLike, find_device, get_device
+from gpuimg._array.exchange import borrowed
+from gpuimg._array.host import as_numpy, without_colour
+from gpuimg._array.inputs import AnyArray, as_array, device_of, from_numpy
+from gpuimg._array.results import holding_type
+from gpuimg._array.xarrays import named_pixels
+from gpuimg._base.arguments import lengths, pixel_type
+from gpuimg._base.axes import checked_axes, unnamed_axes
+from gpuimg._base.errors import ArgumentTypeError
+from gpuimg._base.profiling import profiled
+from gpuimg._core import Image
+
+__all__ = ["array", "asarray", "create", "nparray", "pull", "pull_zyx", "push", "push_zyx"]
+
+
+@profiled
+def array(
+    data: AnyArray,
+    *,
+    axes: str | None = None,
+    spacing: Sequence[float] | None = None,
+    unit: str | None = None,
+    device: DeviceLike | None = None,
+) -> Array:
+    """Copy an image to a device, keeping its dtype.
+
+    Bool, 8-, 16- and 32-bit integers and float32 stay as they are. Other floats become float32.
+    64-bit integers become 32-bit if all values fit; otherwise that is an error.
+
+    Parameters
+    ----------
+    axes
+        A letter of ``"tczyx"`` for each axis, in that order. Operations take each time point and
+        channel on its own. Up to three unnamed axes are z, y and x. A last ``"s"`` holds the
+        colours of an RGB picture, which count as channels.
+    spacing, unit
+        The size of a pixel along each spatial axis, in array order. Results keep them.
+    device
+        As in ``select_device``. The default is the current device, or that of an ``Array``.
+
+    Examples
+    --------
+    >>> gpuimg.array(np.zeros((2, 5, 6), np.uint16), axes="cyx", device="cpu")
+    gpuimg.Array(shape=(2, 5, 6), dtype=uint16, axes='cyx', device='cpu')
+    """
+    known = None
+    if not isinstance(data, Array):
+        data, known = named_pixels(data)
+        if device_of([data]):
+            data = borrowed(data)
+    if known:
+        axes, unit = axes or known.names, unit or known.unit
+        spacing = known.spacing if spacing is None else spacing
+    if isinstance(data, Array):
+        meaning = checked_axes(
+            data.shape,
+            data.axes if axes is None else axes,
+            data.spacing if spacing is None else spacing,
+            data.unit if unit is None else unit,
+        )
+        return Array(
+            pixels_of(data.to(data.device if device is None else device)), data.shape, meaning
+        )
+    pixels = as_numpy(data)
+    if axes is None:
+        pixels = without_colour(pixels)
+        axes = unnamed_axes(pixels.shape).names
+    meaning = checked_axes(pixels.shape, axes, spacing, unit)
+    target = get_device() if device is None else find_device(device)
+    return from_numpy(pixels, meaning, target, borrow=False)
+
+
+@profiled
+def push(any_array: AnyArray) -> Array:
+    """Copy an image to the current device as float32.
+
+    Integers beyond ±2²⁴, which float32 would round, stay 32-bit integers. An ``Array`` keeps its
+    dtype. Operations take NumPy arrays directly, so this only saves repeated transfers.
+
+    Examples
+    --------
+    >>> print(gpuimg.push([1, 2]))
+    [1. 2.]
+    """
+    if isinstance(any_array, Array):
+        return any_array.to(get_device())
+    source = as_array(any_array)
+    if pixels_of(source).is_shared:
+        source = source.to(get_device())
+    dtype = holding_type(source)
+    if source.device.backend != "cpu" and source.dtype == dtype:
+        return source
+    return with_pixels(source, pixels_of(source).cast(dtype))
+
+
+@profiled
+def pull(gpu_array: AnyArray) -> NDArray[Any]:
+    """Copy an array from its device to a new NumPy array of the same dtype.
+
+    Examples
+    --------
+    >>> gpuimg.pull(gpuimg.push([1, 2]))
+    array([1., 2.], dtype=float32)
+    """
+    if isinstance(gpu_array, Array):
+        return gpu_array.numpy()
+    try:
+        return np.array(gpu_array)
+    except ValueError as error:
+        raise ArgumentTypeError(f"gpu_array is not an image: {error}") from None
+
+
+asarray = push_zyx = push
+nparray = pull_zyx = pull
+
+
+def create(dimensions: Sequence[int] | int | Array, dtype: DTypeLike = np.float32) -> Array:
+    """An array of zeros on the current device, to use as a destination.
+
+    ``dimensions`` is a shape in array order, or an ``Array`` whose shape, axes and device to take.
+
+    Examples
+    --------
+    >>> print(gpuimg.create((1, 3), np.uint8))
+    [[0 0 0]]
+    """
+    if isinstance(dimensions, Array):
+        return with_pixels(
+            dimensions, Image.zeros(dimensions.device, dimensions.shape, pixel_type(dtype))
+        )
+    shape = lengths(dimensions, "dimensions")
+    axes = unnamed_axes(shape)
+    return Array(Image.zeros(get_device(), shape, pixel_type(dtype)), shape, axes)

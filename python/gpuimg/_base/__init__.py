@@ -1,0 +1,1 @@
+"""What needs no image: errors, checks of arguments, units, axes, settings, progress, profiling."""

@@ -1,0 +1,261 @@
+"""Figures, drawn with Matplotlib."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from gpuimg._array import Array, as_array, axes_of, compute, viewed
+from gpuimg._base import units
+from gpuimg._base.arguments import lengths
+from gpuimg._base.axes import Axes, common_axes
+from gpuimg._base.errors import ArgumentError
+from gpuimg._base.profiling import profiled
+from gpuimg._display.colours import as_rgb, label_palette, palette_indices
+from gpuimg._display.planes import Plane, plane_of
+from gpuimg._engine import ImageLike
+from gpuimg._operations._filtering import diamond, near
+from gpuimg._operations.statistics._levels import finite_range
+
+__all__ = ["imshow", "imshow_orthogonal"]
+
+_LONGEST_SIDE = 4096
+# About the pixels of a figure. Finer outlines would fall between them.
+_OUTLINE_SIDE = 320
+
+
+@profiled
+def imshow(
+    image: ImageLike,
+    title: str | None = None,
+    labels: bool = False,
+    min_display_intensity: float | None = None,
+    max_display_intensity: float | None = None,
+    color_map: Any = None,
+    plot: Any = None,
+    colorbar: bool = False,
+    colormap: Any = None,
+    alpha: float | None = None,
+    continue_drawing: bool = False,
+    mute_warning: bool = False,
+    *,
+    outlines: ImageLike | None = None,
+    scale_bar: bool = True,
+) -> None:
+    """Show an image: a stack as its maximum along z, and a time-lapse by its first frame.
+
+    RGB stays RGB, and channels are mixed in cyan, magenta and yellow. An image with a spacing is
+    drawn at its true aspect ratio. The ticks count pixels.
+
+    Parameters
+    ----------
+    labels
+        Give each id its own colour, the same in every picture, on black. With ``alpha`` the
+        background is clear.
+    plot
+        Matplotlib axes to draw in; the figure is then yours to show.
+    colormap, color_map
+        Matplotlib's name or object. The default is grey.
+    continue_drawing
+        Do not show the figure yet, so that the next call draws over this one.
+    mute_warning
+        Has no effect; it is here for older notebooks.
+    outlines
+        Labels of the image's shape, whose rims are drawn over it.
+    scale_bar
+        Whether to add one if the image has a spacing and a unit.
+    """
+    from matplotlib import pyplot
+
+    plane = plane_of(image, _LONGEST_SIDE, labels)
+    rims = None if outlines is None else plane_of(outlines, _LONGEST_SIDE, labels=True)
+    if rims and (rims.height, rims.width) != (plane.height, plane.width):
+        raise ArgumentError(f"outlines has planes of {rims[1:3]}, but the image {plane[1:3]}")
+    panel = pyplot.gca() if plot is None else plot
+    limits = min_display_intensity, max_display_intensity
+    drawn = _draw(panel, plane, labels, limits, color_map if colormap is None else colormap, alpha)
+    if rims:
+        _draw_outlines(panel, rims._replace(axes=plane.axes), max(_sides(plane)))
+    if colorbar:
+        panel.figure.colorbar(drawn, cax=panel.inset_axes((1.03, 0, 0.04, 1)))
+    if title is not None:
+        panel.set_title(title)
+    if "frames" in plane.note:
+        panel.set_xlabel(plane.note)
+    if scale_bar:
+        _draw_scale_bar(panel, plane.axes, plane.width)
+    if plot is None:
+        pyplot.sci(drawn)
+        if not continue_drawing:
+            _show()
+
+
+def _show() -> None:
+    import matplotlib
+    from matplotlib import pyplot
+
+    # With no display there is nothing to open, and the figure stays for `savefig`.
+    if matplotlib.get_backend().lower() != "agg":
+        pyplot.show()
+
+
+def _placed(plane: Plane) -> dict[str, Any]:
+    *_, y, x = 1, 1, *(plane.axes.spacing or ())
+    extent = (-0.5, plane.width - 0.5, plane.height - 0.5, -0.5)
+    return {
+        "extent": extent,
+        "origin": "upper",
+        "aspect": y / x if len(plane.axes.spatial) > 1 else 1,
+    }
+
+
+def _draw(
+    panel: Any,
+    plane: Plane,
+    labels: bool,
+    limits: tuple[Any, Any],
+    colormap: Any,
+    alpha: float | None,
+) -> Any:
+    pixels, (low, high) = plane.pixels, limits
+    if labels:
+        indices = palette_indices(pixels)
+        indices = indices.max(axis=0) if "c" in pixels.axes else indices
+        return _draw_indices(panel, indices[..., 0] if indices.ndim > 2 else indices, plane, alpha)
+    # Smoothing keeps fine detail from vanishing where the figure has fewer pixels than the image.
+    style = {
+        "interpolation": "nearest" if max(pixels.shape) <= _OUTLINE_SIDE else "antialiased",
+        "alpha": alpha,
+    }
+    if pixels.ndim > 2:
+        return panel.imshow(as_rgb(pixels, low, high), **style, **_placed(plane))
+    grey = "gray" if colormap is None else colormap
+    return panel.imshow(pixels.numpy(), cmap=grey, vmin=low, vmax=high, **style, **_placed(plane))
+
+
+def _draw_indices(panel: Any, indices: Array, plane: Plane, alpha: float | None) -> Any:
+    from matplotlib.colors import ListedColormap
+
+    palette = label_palette() / 255
+    shown = indices.numpy() if alpha is None else np.ma.masked_equal(indices.numpy(), 0)
+    scale = {"cmap": ListedColormap(palette), "vmin": -0.5, "vmax": len(palette) - 0.5}
+    return panel.imshow(shown, interpolation="nearest", alpha=alpha, **scale, **_placed(plane))
+
+
+def _sides(plane: Plane) -> tuple[float, float]:
+    *_, y, x = 1, 1, *(plane.axes.spacing or ())
+    return plane.height * y, plane.width * x
+
+
+def _draw_outlines(panel: Any, plane: Plane, longest: float) -> None:
+    """On a grid of their own, so that they are equally thin at any size of pixel."""
+    if plane.pixels.ndim != 2:
+        raise ArgumentError(f"outlines has the axes {plane.axes.names!r}; pick one channel")
+    counts = (math.ceil(_OUTLINE_SIDE * side / longest) for side in _sides(plane))
+    picks = (
+        ((np.arange(m) + 0.5) * n / m).astype(int)
+        for m, n in zip(counts, plane.pixels.shape, strict=True)
+    )
+    differs = " or ".join(f"a != {near(*offset)}" for offset in diamond(2))
+    rims = compute(f"where({differs}, a, 0)", None, a=plane.pixels[np.ix_(*picks)])
+    aspect = panel.get_aspect()
+    _draw_indices(panel, palette_indices(rims), plane, 1)
+    panel.set_aspect(aspect)
+
+
+def _draw_scale_bar(panel: Any, axes: Axes, width: int) -> None:
+    from mpl_toolkits.axes_grid1.anchored_artists import AnchoredSizeBar
+
+    if not axes.spacing or not axes.unit:
+        return
+    most = width * axes.spacing[-1] / 4
+    decade = 10.0 ** math.floor(math.log10(most))
+    length = max(step for step in (1, 2, 5) if step == 1 or step * decade <= most) * decade
+    text = f"{length:g} {units.symbol(axes.unit)}".replace("$", r"\$")
+    across = length / axes.spacing[-1]
+    style = {"pad": 0.35, "borderpad": 0.4, "sep": 4, "color": "white", "label_top": True}
+    bar = AnchoredSizeBar(panel.transData, across, text, "lower right", **style)
+    bar.size_bar.get_children()[0].set(linewidth=3)
+    bar.patch.set(facecolor="black", alpha=0.6, linewidth=0)
+    for earlier in [each for each in panel.artists if isinstance(each, AnchoredSizeBar)]:
+        earlier.remove()
+    panel.add_artist(bar)
+
+
+@profiled
+def imshow_orthogonal(
+    image: ImageLike,
+    *,
+    position: Sequence[int] | None = None,
+    projection: bool = False,
+    labels: bool = False,
+    outlines: ImageLike | None = None,
+    title: str | None = None,
+    colormap: Any = None,
+    min_display_intensity: float | None = None,
+    max_display_intensity: float | None = None,
+    figure: Any = None,
+) -> None:
+    """Show a stack from above, from the side and from the front, at its true aspect ratio.
+
+    The planes pass through ``position``, in array order, or else the centre. With ``projection``
+    each view is the maximum along its axis. ``figure`` is a Matplotlib figure to draw in, which is
+    then yours to show. The other options are those of ``imshow``.
+    """
+    from matplotlib import pyplot
+
+    stack = _one_stack(image)
+    rims = None if outlines is None else _one_stack(outlines)
+    shape = stack.shape[-3:]
+    if rims is not None and rims.shape != shape:
+        raise ArgumentError(f"outlines has shape {rims.shape}, but the image {stack.shape}")
+    place = [n // 2 for n in shape] if position is None else lengths(position, "position")
+    if len(place) != 3 or any(at >= n for at, n in zip(place, shape, strict=False)):
+        raise ArgumentError(f"position={position} must be a pixel (z, y, x) within {shape}")
+    known = common_axes([axes_of(each) for each in (stack, rims) if each is not None])
+    stack = viewed(stack, stack.shape, known)
+
+    def view(volume: Array, axis: int) -> Plane:
+        key = (..., place[axis], *[slice(None)] * (2 - axis))
+        flat = volume.max(axis=axis - 3) if projection else volume[key]
+        return plane_of(flat.swapaxes(-1, -2) if axis == 2 else flat, _LONGEST_SIDE, labels=True)
+
+    planes = [view(stack, axis) for axis in range(3)]
+    limits = [min_display_intensity, max_display_intensity]
+    if stack.ndim == 3:
+        ends = np.array([finite_range(plane.pixels) for plane in planes])
+        shared = (ends[:, 0].min(), ends[:, 1].max()) if np.isfinite(ends).all() else (0, 1)
+        limits = [
+            end if given is None else given for given, end in zip(limits, shared, strict=True)
+        ]
+    z, y, x = np.multiply(shape, known.spacing or 1)
+    inches = np.maximum(5.5 * np.array([x + z, y + z]) / (max(x, y) + z), 1) + 0.9
+    sheet = pyplot.figure(figsize=tuple(inches), layout="compressed") if figure is None else figure
+    grid = sheet.add_gridspec(2, 2, width_ratios=[x, z], height_ratios=[y, z])
+    for axis, (cell, across, down) in enumerate(
+        [(grid[0, 0], "x", "y"), (grid[1, 0], "x", "z"), (grid[0, 1], "z", "y")]
+    ):
+        panel = sheet.add_subplot(cell)
+        _draw(panel, planes[axis], labels, (limits[0], limits[1]), colormap, None)
+        if rims is not None:
+            _draw_outlines(panel, view(rims, axis)._replace(axes=planes[axis].axes), max(x, y) + z)
+        panel.set(xlabel=across * (axis > 0), ylabel=down * (axis < 2))
+        panel.tick_params(labelbottom=axis > 0, labelleft=axis < 2)
+        if axis == 0:
+            _draw_scale_bar(panel, known, shape[2])
+    if title is not None:
+        sheet.suptitle(title)
+    if figure is None:
+        _show()
+
+
+def _one_stack(image: ImageLike) -> Array:
+    stack = as_array(image)
+    if axes_of(stack).spatial != "zyx" or axes_of(stack).has_colour or not stack.size:
+        raise ArgumentError(
+            f"three views need a grey stack, not {stack.shape} with the axes {stack.axes!r}"
+        )
+    return stack[0] if stack.axes.startswith("t") else stack

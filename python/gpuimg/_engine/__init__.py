@@ -1,0 +1,35 @@
+"""What all operations share: their record, the call path, frames, destinations and chunks."""
+
+from gpuimg._engine.call import operation
+from gpuimg._engine.record import SAME_VALUES, STEP_BY_STEP, Halo, Reach, ResultType
+from gpuimg._engine.roles import (
+    Canvas,
+    Destination,
+    ImageLike,
+    LabelsLike,
+    MaskLike,
+    NamedImages,
+    TableLike,
+    Target,
+)
+from gpuimg._engine.steps import model_of, reused, step
+
+__all__ = [
+    "SAME_VALUES",
+    "STEP_BY_STEP",
+    "Canvas",
+    "Destination",
+    "Halo",
+    "ImageLike",
+    "LabelsLike",
+    "MaskLike",
+    "NamedImages",
+    "Reach",
+    "ResultType",
+    "TableLike",
+    "Target",
+    "model_of",
+    "operation",
+    "reused",
+    "step",
+]

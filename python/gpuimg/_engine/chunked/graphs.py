@@ -1,0 +1,197 @@
+"""Dask's graph for one pass over the chunks. Nothing else here knows how Dask works."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from gpuimg._array.devices import device, get_device
+from gpuimg._base.extras import optional
+from gpuimg._engine.chunked.boxes import Box, Grid, Index
+from gpuimg._engine.chunked.nodes import Given, Key, Node
+
+KEPT = "gpuimg-kept-"
+_FAN_IN = 16
+
+
+def _token() -> str:
+    return os.urandom(16).hex()
+
+
+_PROCESS = _token()
+
+
+def dask(module: str) -> Any:
+    return optional(f"dask.{module}", "dask", "an image larger than memory")
+
+
+class Pass:
+    """What all tasks of a pass share. The graph holds it once."""
+
+    def __init__(self, node: Node, grid: Grid, work: Callable[[Index, Box, Given], Any]) -> None:
+        self.node, self.grid, self._work = node, grid, work
+        self._caller, self._device = (_PROCESS, os.getpid()), get_device().selector
+
+    def needs(self, place: Sequence[int]) -> list[Key]:
+        return list(dict.fromkeys(self.node.needs(*self._split(place))))
+
+    def _split(self, place: Sequence[int]) -> tuple[Index, Box]:
+        count = len(self.grid.shape)
+        return tuple(place[:-count]), self.grid.box(place[-count:])
+
+    def run(self, place: Sequence[int], values: list[Any]) -> Any:
+        """Threads of the caller use its device, and a worker its own."""
+        given = dict(zip(self.needs(place), values, strict=True))
+        with device(self._device if self._caller == (_PROCESS, os.getpid()) else get_device()):
+            return self._work(*self._split(place), given)
+
+
+class Tasks(Mapping[Any, Any]):
+    """Made when first looked at. Most never are, since the next operation takes over their node."""
+
+    def __init__(self, make: Callable[[], dict[Any, Any]], image: object = None) -> None:
+        self._tasks, self.image = functools.cache(make), image
+
+    def __getitem__(self, key: Any) -> Any:
+        return self._tasks()[key]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._tasks())
+
+    def __len__(self) -> int:
+        return len(self._tasks())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (self._tasks(),)
+
+
+def image_behind(data: Any) -> Any:
+    """The ``Lazy`` that made this Dask array, if one did and nothing has changed it."""
+    tasks = getattr(getattr(data.dask, "layers", {}).get(data.name), "mapping", None)
+    return tasks.image if isinstance(tasks, Tasks) else None
+
+
+def one_pass(
+    job: Pass,
+    frames: Index,
+    inputs: Mapping[str, Any],
+    prefix: str,
+    dtype: Any,
+    image: object = None,
+) -> Any:
+    """A Dask array of the results. Those that are no pixels take one element each."""
+    name, arrays = f"{prefix}{_token()}", _for_one_pass(inputs, dtype is object)
+    shared = f"recipe-{name}"
+
+    def tasks() -> dict[Any, Any]:
+        made: dict[Any, Any] = {shared: job}
+        for place in itertools.product(*map(range, (*frames, *job.grid.counts))):
+            keys = [(arrays[source].name, *index) for source, *index in job.needs(place)]
+            made[(name, *place)] = (Pass.run, shared, list(place), keys)
+        return made
+
+    spatial = [(1,) * n for n in job.grid.counts] if dtype is object else job.grid.chunks
+    return _array(
+        name, Tasks(tasks, image), arrays.values(), [*((1,) * n for n in frames), *spatial], dtype
+    )
+
+
+def _array(name: str, tasks: Tasks, inputs: Any, chunks: list[Any], dtype: Any) -> Any:
+    graphs = dask("highlevelgraph")
+    graph = graphs.HighLevelGraph.from_collections(
+        name, graphs.MaterializedLayer(tasks), list(inputs)
+    )
+    return dask("array").Array(graph, name, chunks, meta=np.empty((0,) * len(chunks), dtype))
+
+
+def _for_one_pass(inputs: Mapping[str, Any], is_survey: bool) -> dict[str, Any]:
+    """Each of several passes gets its own copy of a user's graph, which starts after the passes
+    before it. Otherwise Dask would hold every chunk from one pass until the next.
+    """
+    earlier = [array for name, array in inputs.items() if name.startswith(KEPT)]
+
+    return {
+        n: array if n.startswith(KEPT) or not (earlier or is_survey) else _again(array, earlier)
+        for n, array in inputs.items()
+    }
+
+
+def _again(array: Any, earlier: list[Any]) -> Any:
+    """Dask's own ``bind`` would do this, but it loses the dependencies of ``Task`` objects."""
+    name, spec, flat = f"again-{_token()}", dask("_task_spec"), dask("core").flatten
+
+    def tasks() -> dict[Any, Any]:
+        graph, gate = spec.convert_legacy_graph(dict(array.dask)), f"gate-{name}"
+        awaited = [spec.TaskRef(key) for each in earlier for key in flat(each.__dask_keys__())]
+        made: dict[Any, Any] = {gate: spec.Task(gate, _first, None, *awaited)}
+
+        def is_shared(key: Any) -> bool:
+            is_kept = isinstance(key, tuple) and key[0].startswith(KEPT)
+            return is_kept or key not in graph or isinstance(graph[key], spec.DataNode)
+
+        results = {key: (name, *key[1:]) for key in flat(array.__dask_keys__())}
+        renamed = {key: new for key, new in results.items() if not is_shared(key)}
+        made |= {new: spec.Alias(new, key) for key, new in results.items() if key not in renamed}
+        left = list(renamed)
+        while left:
+            key = left.pop()
+            needed = [each for each in graph[key].dependencies if not is_shared(each)]
+            for each in needed:
+                if each not in renamed:
+                    renamed[each] = (f"step-{name}", len(renamed))
+                    left.append(each)
+            new = renamed[key]
+            copy = graph[key].substitute({each: renamed[each] for each in needed}, key=new)
+            waits = earlier and not needed
+            made[new] = spec.Task(new, _first, copy, spec.TaskRef(gate)) if waits else copy
+        return made
+
+    return _array(name, Tasks(tasks), [array, *earlier], array.chunks, array.dtype)
+
+
+def _first(value: Any, *_: object) -> Any:
+    return value
+
+
+def reduced(
+    parts: Any, frames: Index, merge: Callable[[list[Any]], Any], finish: Callable[[Any], Any]
+) -> Any:
+    """One element for each frame. ``merge`` gets lists in row-major order, of parts or of its own
+    results.
+    """
+    name = f"{KEPT}{_token()}"
+
+    def tasks() -> dict[Any, Any]:
+        made: dict[Any, Any] = {}
+        for frame in np.ndindex(*frames):
+            keys = [
+                (parts.name, *frame, *index)
+                for index in np.ndindex(*parts.numblocks[len(frames) :])
+            ]
+            while len(keys) > _FAN_IN:
+                groups = [keys[start : start + _FAN_IN] for start in range(0, len(keys), _FAN_IN)]
+                keys = [(f"merge-{name}", len(made) + n) for n in range(len(groups))]
+                made |= {key: (merge, group) for key, group in zip(keys, groups, strict=True)}
+            made[(name, *frame, 0)] = (finish, (merge, keys))
+        return made
+
+    return _array(name, Tasks(tasks), [parts], [*((1,) * n for n in frames), (1,)], object)
+
+
+def computed(table: Any) -> list[Any]:
+    """The elements of a ``reduced`` array."""
+    return list(dask("base").compute(*table.to_delayed().flat))
+
+
+def persisted(inputs: Mapping[str, Any]) -> dict[str, Any]:
+    """With the results of earlier passes computed, so that several graphs can share them."""
+    names = [name for name in inputs if name.startswith(KEPT)]
+    return {
+        **inputs,
+        **dict(zip(names, dask("base").persist(*map(inputs.get, names)), strict=True)),
+    }

@@ -1,4 +1,0 @@
-"""Image files."""
-
-from gpuimg._files.reading import *
-from gpuimg._files.writing import *

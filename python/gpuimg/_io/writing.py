@@ -1,0 +1,110 @@
+"""``imwrite``."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gpuimg._array import Array, axes_of
+from gpuimg._array.host import as_numpy, is_lazy
+from gpuimg._array.transfer import array
+from gpuimg._array.xarrays import named_pixels
+from gpuimg._base.axes import Axes, checked_axes, unnamed_axes
+from gpuimg._base.errors import ArgumentError, ArgumentTypeError, FileError, GpuimgError
+from gpuimg._base.profiling import profiled
+from gpuimg._base.replacing import replacing, replacing_folder
+from gpuimg._engine import ImageLike
+from gpuimg._io import ome_zarr
+
+__all__ = ["imsave", "imwrite"]
+
+SUFFIXES = (".tif", ".tiff", ".zarr", ".png")
+
+
+@profiled
+def imwrite(
+    filename: str | os.PathLike[str],
+    image: ImageLike,
+    *,
+    axes: str | None = None,
+    spacing: Sequence[float] | None = None,
+    unit: str | None = None,
+) -> None:
+    """Write an image with its axis names, its spacing and ``provenance()``.
+
+    The name chooses the format: ``.tif`` is an ImageJ hyperstack, ``.ome.tif`` compressed OME-TIFF,
+    ``.zarr`` OME-Zarr and ``.png`` PNG. No value is ever changed to fit. The file appears whole or
+    not at all. A Dask array is computed part by part, and needs ``.zarr``.
+
+    ``axes``, ``spacing`` and ``unit`` are as in ``array``, and overrule the image's own.
+    """
+    if not isinstance(filename, str | os.PathLike):
+        raise ArgumentTypeError("imwrite takes the file's name first, then the image")
+    path = Path(filename).expanduser()
+    name = path.name.lower()
+    if not name.endswith(SUFFIXES):
+        raise ArgumentError(f"{path} must end in .tif, .ome.tif, .zarr or .png")
+    if is_lazy(image) and not name.endswith(".zarr"):
+        raise ArgumentError(f"a lazy image is written as .zarr; for {path}, compute() it first")
+    pixels, meaning = _described(image, axes, spacing, unit)
+    names = meaning.names
+    keeps_colour = name.endswith((".png", ".ome.tif", ".ome.tiff")) or pixels.dtype == np.uint8
+    if meaning.has_colour and (name.endswith(".zarr") or not keeps_colour):
+        if "c" in names:
+            raise ArgumentError(f"only .ome.tif holds both channels and colours, not {path}")
+        pixels = np.moveaxis(pixels, -1, meaning.frame_axes)
+        names = f"{names[: meaning.frame_axes]}c{meaning.spatial}"
+    try:
+        if name.endswith(".zarr"):
+            ome_zarr.check_replaceable(path)
+        with (replacing_folder if name.endswith(".zarr") else replacing)(path) as draft:
+            _writer(name)(draft, pixels, names, meaning)
+    except OSError as error:
+        if isinstance(error, GpuimgError):
+            raise
+        raise FileError(f"cannot write {path}: {error.strerror or error}") from error
+
+
+imsave = imwrite
+
+
+def _described(
+    image: Any, axes: str | None, spacing: Sequence[float] | None, unit: str | None
+) -> tuple[Any, Axes]:
+    known: Axes | None
+    if isinstance(image, Array):
+        pixels, known = image.numpy(copy=image.device.backend != "cpu"), axes_of(image)
+    else:
+        pixels, known = named_pixels(image)
+        pixels = pixels if is_lazy(pixels) else as_numpy(pixels)
+    if not pixels.size or not pixels.ndim:
+        raise ArgumentError(f"an image of shape {pixels.shape} has no plane to write")
+    if known is None and axes is None:
+        is_rgb = pixels.ndim == 3 and pixels.shape[-1] in (3, 4) and pixels.dtype == np.uint8
+        known = Axes("yxs") if is_rgb else unnamed_axes(pixels.shape)
+    known = known or Axes("")
+    meaning = checked_axes(
+        pixels.shape,
+        axes or known.names,
+        known.spacing if spacing is None else spacing,
+        unit or known.unit,
+    )
+    if pixels.dtype.kind in "iu" and pixels.dtype.itemsize == 8 and not is_lazy(pixels):
+        pixels = array(pixels, axes=meaning.names, device="cpu").numpy(copy=False)
+    return pixels.astype(np.uint8) if pixels.dtype == bool else pixels, meaning
+
+
+def _writer(name: str) -> Callable[[Path, Any, str, Axes], None]:
+    if name.endswith(".zarr"):
+        return ome_zarr.write_zarr
+    if name.endswith(".png"):
+        from gpuimg._io.pictures import write_png
+
+        return write_png
+    from gpuimg._io import tiff
+
+    return tiff.write_ome if name.endswith((".ome.tif", ".ome.tiff")) else tiff.write_imagej

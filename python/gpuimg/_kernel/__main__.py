@@ -1,3 +1,0 @@
-from gpuimg._kernel.cli import main
-
-raise SystemExit(main())

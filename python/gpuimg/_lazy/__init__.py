@@ -1,1 +1,0 @@
-"""Images larger than memory. docs/architecture.md describes the design."""

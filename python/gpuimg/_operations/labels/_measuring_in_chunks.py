@@ -1,0 +1,147 @@
+"""``measure``, computed at once: one pass for what merges exactly, and one for whole objects."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from gpuimg._base.errors import ArgumentError
+from gpuimg._engine.chunked import graphs
+from gpuimg._engine.chunked.boxes import Box, Index, corner_of, lengths_of
+from gpuimg._engine.chunked.image import Lazy, alike, derive, ready, survey
+from gpuimg._engine.chunked.nodes import Part
+from gpuimg._engine.chunked.sources import CHUNK_PIXELS, as_lazy
+from gpuimg._engine.frames import COLUMNS, joined_tables
+from gpuimg._operations._objects import Column, Objects
+from gpuimg._operations.labels._measures import measured, named_channels, unit_column
+from gpuimg._operations.labels._tallies import MergedObjects, is_by_place, tallies
+
+# Floats are rounded to a unit for each run, and runs end at multiples of this along x.
+_LONGEST_RUN = 256
+
+
+def measured_in_chunks(
+    labels: Lazy, channels: Mapping[str, Lazy], names: Sequence[str]
+) -> dict[str, Column]:
+    """The columns of these names."""
+    labels, *images = ready(labels, *channels.values())
+    channels = dict(zip(channels, images, strict=True))
+    frames = list(np.ndindex(*labels.frames))
+    found = [MergedObjects(tally, labels) for tally in graphs.computed(tallies(labels, images))]
+    tables = [_merged_columns(objects, names, channels) for objects in found]
+    if rest := [name for name in names if name not in tables[0]]:
+        pieces = _by_object(labels, channels, dict(zip(frames, found, strict=True)), rest)
+        tables = [table | more for table, more in zip(tables, pieces, strict=True)]
+    columns = [COLUMNS[name] for name in labels.axes.names[: len(labels.frames)]]
+    keyed = zip(frames, tables, strict=True)
+    return joined_tables(
+        (dict(zip(columns, frame, strict=True)), {n: table[n] for n in names})
+        for frame, table in keyed
+    )
+
+
+def lazy_channels(labels: Lazy, intensity: Any) -> tuple[Lazy, dict[str, Lazy]]:
+    channels: dict[str, Lazy] = {}
+    for name, given in named_channels(intensity).items():
+        image = as_lazy(given)
+        if "c" in image.axes.names and "c" not in labels.axes.names and image.shape != labels.shape:
+            place = image.axes.names.index("c")
+            channels |= {
+                f"{name}{n}": image.picked(place, (n,)) for n in range(image.frames[place])
+            }
+        else:
+            channels[name] = image
+    labels, *images = alike([labels, *channels.values()])
+    return labels, dict(zip(channels, images, strict=True))
+
+
+def _merged_columns(
+    objects: MergedObjects, names: Sequence[str], channels: Mapping[str, Lazy]
+) -> dict[str, Column]:
+    by_place = [name for name in names if is_by_place(name)]
+    columns = measured(objects, {}, by_place, ()) | unit_column(objects, len(objects))
+    tally = objects.tally
+    for n, (channel, image) in enumerate(channels.items()):
+        known = {"min": tally.intensity_minima[:, n], "max": tally.intensity_maxima[:, n]}
+        if image.dtype.itemsize < 4:
+            known |= {
+                "sum": tally.intensity_sums[:, n].astype(float),
+                "mean": tally.intensity_sums[:, n] / objects.area,
+            }
+        columns |= {
+            f"intensity_{name}{'-' * bool(channel)}{channel}": values
+            for name, values in known.items()
+        }
+    return columns
+
+
+def _by_object(
+    labels: Lazy,
+    channels: Mapping[str, Lazy],
+    found: Mapping[Index, MergedObjects],
+    names: list[str],
+) -> list[dict[str, Column]]:
+    """Each object is measured whole, by the chunk that holds its box's first corner."""
+    shares = {
+        (frame, corner): share
+        for frame, objects in found.items()
+        for corner, share in _shared_out(objects, labels, names).items()
+    }
+    keys = list(channels)
+
+    def window(frame: Index, box: Box) -> Box | None:
+        share = shares.get((frame, corner_of(box)))
+        return share[0] if share else None
+
+    def columns_of(part: Part) -> list[dict[str, Column]]:
+        if (part.frame, corner_of(part.box)) not in shares:
+            return []
+        ids, *images = part.images()
+        objects = Objects(ids, origin=part.origin)
+        columns = measured(objects, dict(zip(keys, images, strict=True)), ["label", *names], ())
+        rows = np.searchsorted(objects.ids, shares[part.frame, corner_of(part.box)][1])
+        return [{name: column[rows] for name, column in columns.items()}]
+
+    def in_order(pieces: list[dict[str, Column]]) -> dict[str, Column]:
+        table = joined_tables(({}, piece) for piece in pieces) or dict.fromkeys(
+            ["label", *names], np.zeros(0)
+        )
+        order = np.argsort(table["label"])
+        return {name: table[name][order] for name in names}
+
+    return graphs.computed(
+        survey(derive(columns_of, [labels, *channels.values()], window=window), finish=in_order)
+    )
+
+
+def _shared_out(
+    objects: MergedObjects, labels: Lazy, names: list[str]
+) -> dict[Index, tuple[Box, Column]]:
+    """By a chunk's corner: the ids that it measures, and a box around those objects."""
+    grid, count = labels.grid, labels.ndim
+    lows, highs = (
+        ends[:, count - 1 :: -1].astype(np.int64) for ends in (objects.lowest, objects.highest)
+    )
+    homes = [
+        np.searchsorted(np.cumsum(sides), low, "right")
+        for sides, low in zip(grid.chunks, lows.T, strict=True)
+    ]
+    owners = np.asarray(np.ravel_multi_index(homes, grid.counts))
+    order, shares = np.argsort(owners, kind="stable"), {}
+    for rows in np.split(order, np.flatnonzero(np.diff(owners[order])) + 1) if len(order) else []:
+        low, high = lows[rows].min(axis=0), highs[rows].max(axis=0) + 1
+        low[-1] -= low[-1] % _LONGEST_RUN
+        box = tuple(map(slice, low.tolist(), high.tolist()))
+        if math.prod(lengths_of(box)) > 8 * max(grid.largest, CHUNK_PIXELS):
+            largest = rows[np.prod(highs[rows] - lows[rows] + 1.0, axis=1).argmax()]
+            raise ArgumentError(
+                f"object {objects.ids[largest]} spans {(highs - lows + 1)[largest].tolist()} "
+                f"pixels, too much to load, and {', '.join(names)} cannot be merged exactly from "
+                "its parts. Leave those out with properties=, or remove the object with "
+                "filter_labels."
+            )
+        shares[corner_of(grid.box([home[rows[0]] for home in homes]))] = box, objects.ids[rows]
+    return shares

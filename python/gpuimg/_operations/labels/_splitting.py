@@ -1,0 +1,147 @@
+"""Splitting clumps of objects. In chunks, each is split within a window that holds all of it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gpuimg._array import Array, compute
+from gpuimg._base.arguments import number
+from gpuimg._base.errors import ArgumentError
+from gpuimg._engine import step
+from gpuimg._engine.chunked.boxes import corner_of
+from gpuimg._engine.chunked.held import held
+from gpuimg._engine.chunked.image import Lazy, derive, survey
+from gpuimg._engine.chunked.nodes import Part
+from gpuimg._operations._footprints import in_pixels, pixel_sizes
+from gpuimg._operations._objects import Column
+from gpuimg._operations.labels import flooding
+from gpuimg._operations.labels._connecting import connected_in_chunks
+from gpuimg._operations.labels._tallies import MergedObjects, tallies
+from gpuimg._operations.labels.distances import distance_transform
+from gpuimg._operations.labels.reshaping import _grown
+from gpuimg._operations.linear.gaussian import gaussian_blur
+
+
+class _Clumps(NamedTuple):
+    extents: Column
+    """The longest along each axis, in pixels."""
+    depth: float
+    """No pixel is farther from the background, in the image's unit."""
+
+
+def _clumps(mask: Lazy, limits: Sequence[float]) -> Any:
+    sizes, shape = np.array(pixel_sizes(mask.probe())[-mask.ndim :]), mask.grid.shape
+
+    def checked(objects: MergedObjects) -> _Clumps:
+        lows, highs = (
+            ends[:, len(shape) - 1 :: -1].astype(int) for ends in (objects.lowest, objects.highest)
+        )
+        spans = highs - lows + 1
+        if (spans > limits).any():
+            worst = (spans / limits).max(axis=1).argmax()
+            raise ArgumentError(
+                f"the clump of objects at {lows[worst].tolist()} spans {spans[worst].tolist()} "
+                f"pixels, but max_extent allows {list(limits)}; make it "
+                f"{math.ceil(10 * (spans / limits).max()) / 10} times as large"
+            )
+        open_ends = (lows > 0).astype(int) + (highs + 1 < shape)
+        # With no open end at all, the clump's own window is the whole image.
+        ways_out = np.where(
+            open_ends > 0, np.ceil(spans / np.maximum(open_ends, 1)) * sizes, np.inf
+        ).min(axis=1)
+        return _Clumps(spans.max(axis=0, initial=0), ways_out[np.isfinite(ways_out)].max(initial=0))
+
+    return tallies(connected_in_chunks(mask, diagonals=True), finish=checked)
+
+
+def _limits(lengths: Sequence[float], image: Lazy) -> list[int]:
+    if not 1 <= lengths[-1] < math.inf:
+        raise ArgumentError(f"max_extent must be at least one pixel, not {lengths[-1]}")
+    return [math.ceil(length) for length in lengths[-image.ndim :]]
+
+
+def _within(places: Column, box: tuple[slice, ...]) -> Column:
+    return np.asarray(
+        ((places >= corner_of(box)) & (places < [part.stop for part in box])).all(axis=1)
+    )
+
+
+def _grown_in_chunks(seeds: Lazy, mask: Lazy, max_extent: float) -> Lazy:
+    limits = _limits([number(max_extent, "max_extent")] * 3, mask)
+
+    def grown(part: Part, clumps: _Clumps) -> Array:
+        starts, inside = part.images(clumps.extents.tolist())
+        return _grown(starts, inside)
+
+    sources = [held(seeds, "uint32"), mask]
+    return derive(grown, sources, np.uint32, halo=limits, tables=[_clumps(mask, limits)])
+
+
+@step(chunks=_grown_in_chunks)
+def grow_within_clumps(seeds: Array, mask: Array, max_extent: float) -> Array:
+    """Each pixel of the mask gets the label of the seed that reaches it first."""
+    return _grown(seeds, mask)
+
+
+class Splitting(NamedTuple):
+    """How ``split_clumps`` works, in pixels along x unless stated."""
+
+    sigmas: tuple[float, float, float]
+    """Of the blur of the depth, along x, y and z."""
+    deepest: float
+    """In the image's unit. This keeps a mask without background finite."""
+    least_distance: float
+    """Between two seeds."""
+
+    def depth(self, mask: Array) -> Array:
+        capped = compute("minimum(a, b)", None, a=distance_transform(mask), b=self.deepest)
+        return gaussian_blur(capped, None, *self.sigmas)
+
+
+def _split_in_chunks(mask: Lazy, how: Splitting, max_extent: float, unit: str | None) -> Lazy:
+    """One pass finds the seeds of the whole frame, and the next floods from them."""
+    probe, mask = mask.probe(), held(mask, "bool")
+    limits, sizes = (
+        _limits(in_pixels(probe, max_extent, unit, "max_extent"), mask),
+        pixel_sizes(probe),
+    )
+    clumps, spacing = _clumps(mask, limits), np.array(sizes[-mask.ndim :])
+    blur = np.multiply(how.sigmas[::-1], 4)[-mask.ndim :].astype(int)
+
+    def halo(found: _Clumps) -> list[int]:
+        """The clumps, their pixels' neighbours, the blur of those, and the way out."""
+        return [int(length) for length in found.extents + 1 + blur + np.ceil(found.depth / spacing)]
+
+    def summits(part: Part, found: _Clumps) -> list[flooding.Summits]:
+        inside = part.image(halo(found))
+        every = flooding.summits(how.depth(inside), 0, inside, corner_of(part.window))
+        ours = _within(every.places, part.box)
+        return [flooding.Summits(*(column[ours] for column in every))]
+
+    def peaks(parts: list[flooding.Summits]) -> Column:
+        every = flooding.Summits(*(np.concatenate(columns) for columns in zip(*parts, strict=True)))
+        return flooding.spaced(every, sizes, how.least_distance)
+
+    def flooded(part: Part, found: _Clumps, places: Column) -> Array:
+        inside = part.image(halo(found))
+        rows = np.flatnonzero(_within(places, part.window))
+        seeds = flooding.seeds_at(inside, places[rows] - corner_of(part.window), rows + 1)
+        return flooding.watershed(-how.depth(inside), seeds, mask=inside)
+
+    widest = halo(_Clumps(np.array(limits), max(limits * spacing)))
+    seeds = survey(derive(summits, [mask], halo=widest, tables=[clumps]), finish=peaks)
+    return held(derive(flooded, [mask], np.uint32, halo=widest, tables=[clumps, seeds]), "uint32")
+
+
+@step(chunks=_split_in_chunks)
+def split_clumps(mask: Array, how: Splitting, max_extent: float, unit: str | None) -> Array:
+    """Labels from a watershed of the mask's depth, with a seed on each of its peaks."""
+    depth = how.depth(mask)
+    seeds = flooding.find_peaks(
+        depth, min_distance=how.least_distance, threshold=0, mask=mask, as_labels=True
+    )
+    return flooding.watershed(-depth, seeds, mask=mask)

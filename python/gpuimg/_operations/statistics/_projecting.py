@@ -1,0 +1,79 @@
+"""Projections along one axis, in memory or across chunks."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from gpuimg._array import Array, as_array, axes_of, with_axes
+from gpuimg._array.reductions import along, reduce
+from gpuimg._base.arguments import pixel_type
+from gpuimg._engine import ImageLike, step
+from gpuimg._engine.chunked import graphs
+from gpuimg._engine.chunked.boxes import Box, Grid, Index
+from gpuimg._engine.chunked.image import Lazy, derive
+from gpuimg._engine.chunked.nodes import Part, uploaded
+
+
+def _in_chunks(image: Lazy, reduction: str, letter: str, dtype: str) -> Lazy:
+    model = projected(image.probe(), reduction, letter, dtype)
+    if image.ndim < 3:
+        names = image.axes.names[: len(image.frames)]
+        spacing = (
+            image.axes.spacing and (image.axes.spacing[-1],) * (3 - image.ndim) + image.axes.spacing
+        )
+        stack = image.array().reshape(image.frames + (1,) * (3 - image.ndim) + image.grid.shape)
+        image = Lazy.of_dask(stack, image.axes._replace(names=names + "zyx", spacing=spacing)).but(
+            dtype=image.dtype
+        )
+    axis = "zyx".index(letter)
+    if reduction in ("max", "min"):
+        image = _thinned(image, axis, reduction)
+    image = _in_whole_lines(image, axis)
+    across, line = {0: (1, 2), 1: (0, 2), 2: (1, 0)}[axis], slice(0, image.grid.shape[axis])
+
+    def run(part: Part) -> Array:
+        return projected(part.image(), reduction, letter, dtype)
+
+    def window(_: Index, box: Box) -> Box:
+        return tuple(box[across.index(n)] if n in across else line for n in range(3))
+
+    axes = axes_of(model)._replace(names=image.axes.names[: len(image.frames)] + model.axes)
+    grid = Grid([image.grid.chunks[n] for n in across])
+    return derive(run, [image], model.dtype, window=window).but(grid=grid, axes=axes)
+
+
+def _thinned(image: Lazy, axis: int, reduction: str) -> Lazy:
+    """Of length 1 along the axis. Extremes merge exactly, so each chunk is read once."""
+
+    def fold(chunk: Any, axis: Any, keepdims: bool, computing_meta: bool = False) -> Any:
+        if computing_meta:
+            return chunk
+        return reduce(reduction, uploaded(chunk), axis, None, keepdims).numpy()
+
+    place = len(image.frames) + axis
+    thin = graphs.dask("array").reduction(
+        image.array(), fold, fold, place, True, image.dtype, split_every=8
+    )
+    return Lazy.of_dask(thin, image.axes)
+
+
+def _in_whole_lines(image: Lazy, axis: int) -> Lazy:
+    """In chunks of about the same size that span the axis, so that sums round as in memory."""
+    if image.grid.counts[axis] == 1:
+        return image
+    shape, unit = image.grid.shape, [1, 1, 1]
+    unit[axis] = shape[axis]
+    grid = Grid.of_about(max(image.grid.largest, math.prod(unit)), shape, unit)
+    if all(name.startswith(graphs.KEPT) for name in image.inputs):
+        return image.but(grid=grid)
+    lines = image.array().rechunk((*[1] * len(image.frames), *grid.chunks))
+    return Lazy.of_dask(lines, image.axes)
+
+
+@step(chunks=_in_chunks)
+def projected(source: ImageLike, reduction: str, letter: str, dtype: object) -> Array:
+    """``reduction`` is named as a method of ``Array``, and ``letter`` is the axis to remove."""
+    stack = with_axes(as_array(source), 3)
+    plane = along(reduction, stack, ["zyx".index(letter)], pixel_type(dtype), ddof=1)
+    return plane.T if letter == "x" else plane

@@ -1,0 +1,1 @@
+"""What is built on the library: commands, batches, Slurm, the benchmark, Jupyter and napari."""

@@ -1,0 +1,3 @@
+from gpuimg._tools.jupyter.cli import main
+
+raise SystemExit(main())
