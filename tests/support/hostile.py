@@ -10,6 +10,7 @@ import numpy as np
 import table
 
 import gpuimg
+from gpuimg._engine.roles import Role, roles_of
 from support.rows import flattened
 
 _RAMP = np.arange(20, dtype=np.float32).reshape(4, 5)
@@ -52,9 +53,8 @@ ROWS = {
 def variations(name):
     """Each with a title, and the parameters that it changes."""
     parameters = inspect.signature(getattr(gpuimg, name)).parameters
-    images = [
-        n for n, p in parameters.items() if re.match("ImageLike|TableLike|Target", p.annotation)
-    ]
+    roles = roles_of(getattr(gpuimg, name))
+    images = [n for n, role in roles.items() if role not in (Role.DESTINATION, Role.CANVAS)]
     for group in [images] * (len(images) > 1) + [[each] for each in images]:
         for title, image in IMAGES.items():
             yield f"{'='.join(group)}={title}", dict.fromkeys(group, image)
