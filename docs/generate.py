@@ -1,26 +1,21 @@
-"""Writes the API reference and the editors' stub from the signatures and docstrings.
+"""Writes the API reference from the signatures and docstrings.
 
 Usage: python docs/generate.py, which `make format` runs.
 """
 
 import inspect
-import re
-import sys
 import textwrap
 from pathlib import Path
+
+from numpydoc.docscrape import NumpyDocString
 
 import gpuimg
 
 ROOT = Path(__file__).parents[1]
+# A page's title, and the packages and modules whose functions and classes it lists.
 SECTIONS = {
-    "arrays": (
-        "Arrays and devices",
-        "_transfer _devices _provenance _samples _array _errors _core",
-    ),
-    "notebook": (
-        "Files, pictures and tools",
-        "_files _pictures _frames _profiling _exchange _catalogue _clusters",
-    ),
+    "arrays": ("Arrays and devices", "_array errors info samples _core"),
+    "notebook": ("Files, pictures and tools", "_io _display frames profiling catalogue clusters"),
     "pointwise": ("Arithmetic and logic", "pointwise custom"),
     "filters": ("Filters", "linear morphology"),
     "statistics": ("Projections, statistics and thresholds", "statistics"),
@@ -29,17 +24,18 @@ SECTIONS = {
     "neighbours": ("Neighbours", "neighbours"),
 }
 CONVENTIONS = """\
-Arrays are indexed (z, y, x), and clEsperanto's parameters run x, y, z. An `ImageLike` is an
+Arrays are indexed (z, y, x), and clEsperanto's parameters run x, y, z. An image is an
 `Array`, a NumPy array or a list. An operation returns an `Array` on the device of its inputs.
 
 Inputs are read in their own type. Unless a function says otherwise, the result is float32, a mask
 uint8 and labels uint32. A function that only picks or moves pixels keeps 32-bit integers that
 float32 would round. A destination or `dtype=` gets another type: values are truncated toward zero,
-then saturated, and NaN becomes 0. A `Destination` must have the result's shape; a `Canvas` may
-choose it. Both are returned.
+then saturated, and NaN becomes 0. A destination is returned. It must have the result's shape,
+unless it chooses the shape. These pages list a destination and `dtype` only where they mean more.
 
 Time points and channels are taken one by one, and `spacing` is carried along.
 """
+USUAL_DESCRIPTIONS = ("An array to write the result into.", "The result's type, instead of ")
 
 
 def public():
@@ -53,44 +49,47 @@ def public():
 
 
 def home(value):
-    """The module that defines it, even if it claims to be `gpuimg`."""
-    modules = (name for name in sorted(sys.modules) if name.startswith("gpuimg._"))
-    sources = (
-        n
-        for n in modules
-        if getattr(sys.modules[n], "__all__", None) and value.__name__ in sys.modules[n].__all__
-    )
-    return next(sources, "gpuimg._array") if value.__module__ == "gpuimg" else value.__module__
+    """The parts of the name of the module that defines it, even if it claims to be `gpuimg`."""
+    defined = value.__init__ if value.__module__ == "gpuimg" else value
+    return set(getattr(defined, "__module__", "gpuimg._core").split("."))
 
 
-def parameters(function, typed):
+def parameters(function):
     parts, keywords_only = [], False
     for p in inspect.signature(function).parameters.values():
         stars = {p.VAR_POSITIONAL: "*", p.VAR_KEYWORD: "**"}.get(p.kind, "")
         if p.kind == p.KEYWORD_ONLY and not keywords_only:
             parts.append("*")
         keywords_only |= p.kind in (p.KEYWORD_ONLY, p.VAR_POSITIONAL)
-        text = stars + p.name + (f": {p.annotation}" if typed and p.annotation != p.empty else "")
         default = getattr(p.default, "__name__", repr(p.default))
-        if typed and (callable(p.default) or default in ("nan", "inf")):
-            default = "..."
-        parts += [text + f"={default}" * (p.default is not p.empty)] * (p.name != "self")
+        parts += [stars + p.name + f"={default}" * (p.default is not p.empty)] * (p.name != "self")
     return ", ".join(parts)
 
 
+def item(head, lines):
+    text = f"- {head}: {' '.join(map(str.strip, lines))}"
+    return textwrap.fill(text, 120, subsequent_indent="  ", break_on_hyphens=False)
+
+
 def markdown(docstring):
-    text, _, example = docstring.replace("``", "`").partition("\n\nExamples\n--------\n")
-    text = re.sub(r"^(Parameters|Returns)\n-+\n", "", text, flags=re.M)
-    text = re.sub(r"^(\w[\w, ]*)\n    ", r"- `\1`: ", text, flags=re.M)
-    return text + f"\n\n```pycon\n{example}\n```" * bool(example)
+    found = NumpyDocString(docstring.replace("``", "`"))
+    items = [
+        item(f"`{each.name}`", each.desc)
+        for each in found["Parameters"]
+        if len(each.desc) > 1 or not each.desc[0].startswith(USUAL_DESCRIPTIONS)
+    ]
+    items += [item("Returns", each.desc) for each in found["Returns"] + found["Yields"]]
+    siblings = [f"`{name}`" for names, _ in found["See Also"] for name, _ in names]
+    items += [item("See also", [", ".join(siblings)])] * bool(siblings)
+    example = ["```pycon", *found["Examples"], "```"] * bool(found["Examples"])
+    parts = (found["Summary"], found["Extended Summary"], items, found["Notes"], example)
+    return "\n\n".join("\n".join(lines) for lines in parts if lines)
 
 
 def entry(value, names):
     text = f"## {names[0]}\n\n"
     if inspect.isfunction(value):
-        call = textwrap.fill(
-            f"{names[0]}({parameters(value, False)})", 100, subsequent_indent="    "
-        )
+        call = textwrap.fill(f"{names[0]}({parameters(value)})", 100, subsequent_indent="    ")
         text += f"```text\n{call}\n```\n\n"
     text += markdown(inspect.getdoc(value)) + "\n\n"
     if names[1:]:
@@ -98,8 +97,8 @@ def entry(value, names):
     members = sorted(vars(value).items()) if inspect.isclass(value) else []
     for name, member in members:
         if name[0] != "_":
-            call = f"({parameters(member, False)})" if inspect.isfunction(member) else ""
-            summary = markdown(member.__doc__ or "").partition("\n\n")[0]
+            call = f"({parameters(member)})" if inspect.isfunction(member) else ""
+            summary = markdown(inspect.cleandoc(member.__doc__ or "")).partition("\n\n")[0]
             text += f"- `{name}{call}`" + f": {' '.join(summary.split())}" * bool(summary) + "\n"
     return text.rstrip() + "\n"
 
@@ -111,7 +110,7 @@ def files():
     )
     found, left = {}, public()
     for page, (title, places) in SECTIONS.items():
-        chosen = [value for value in left if set(places.split()) & set(home(value).split("."))]
+        chosen = [value for value in left if set(places.split()) & home(value)]
         entries = sorted(
             (left[value][0].lower(), entry(value, left.pop(value))) for value in chosen
         )

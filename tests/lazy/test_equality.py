@@ -15,6 +15,7 @@ from support.images import assert_same_bits, noise
 from support.nuclei import touching_nuclei
 
 import gpuimg
+from gpuimg._array import axes_of
 from gpuimg._array.xarrays import as_xarray
 from gpuimg._engine.record import RECORDS
 from gpuimg._engine.roles import IMAGE_ROLES, Role, roles_of
@@ -36,7 +37,7 @@ def chunked(image, seed, cuts=3):
         for n in pixels.shape
     ]
     data = da.from_array(pixels, tuple(tuple(np.diff(ends).tolist()) for ends in edges))
-    return as_xarray(data, image._axes) if isinstance(image, gpuimg.Array) else data
+    return as_xarray(data, axes_of(image)) if isinstance(image, gpuimg.Array) else data
 
 
 def assert_alike(lazy, whole):
@@ -243,7 +244,7 @@ def test_a_clump_beyond_max_extent_is_an_error():
 
 def test_frames_that_are_whole_chunks_take_any_operation():
     movie = gpuimg.array(noise((3, 8, 9), "uint8"), axes="tyx", spacing=(1, 2))
-    lazy = as_xarray(da.from_array(movie.get(), (2, 8, 9)), movie._axes)
+    lazy = as_xarray(da.from_array(movie.get(), (2, 8, 9)), axes_of(movie))
     for function in (gpuimg.distance_transform, gpuimg.transpose_xy, gpuimg.threshold_otsu):
         assert_alike(function(lazy), function(movie))
 

@@ -9,6 +9,7 @@ import pytest
 from support.images import DTYPES, assert_same_bits, noise
 
 import gpuimg
+from gpuimg._array import pixels_of
 
 
 @pytest.fixture
@@ -73,7 +74,7 @@ def test_a_lender_is_kept_then_released_and_a_capsule_is_used_once():
     assert alive() is None
     unused = gpuimg.push([1])
     unused.__dlpack__()
-    assert not unused._image.is_shared
+    assert not pixels_of(unused).is_shared
 
 
 def test_read_only_memory_is_never_written():

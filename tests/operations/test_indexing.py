@@ -10,6 +10,7 @@ from numpy import s_
 from support.images import assert_same_bits, noise
 
 import gpuimg
+from gpuimg._array import pixels_of, with_pixels
 from gpuimg._core import layout
 
 STACK = noise((4, 7, 70), "uint16")
@@ -57,10 +58,10 @@ def test_every_order_of_axes(device, dtype):
 
 def test_a_transpose_may_run_backward_on_either_side(device):
     pixels, target = noise((70, 131), "float32"), gpuimg.create((131, 70))
-    source = gpuimg.array(pixels)._image
+    source = pixels_of(gpuimg.array(pixels))
     turned = layout.read(source, (130, [-1, 131]), (131, 70))
-    assert_same_bits(target._like(turned), np.rot90(pixels))
-    layout.write(source, (0, [131, 1]), target._image, (69, [-1, 70]), (70, 131))
+    assert_same_bits(with_pixels(target, turned), np.rot90(pixels))
+    layout.write(source, (0, [131, 1]), pixels_of(target), (69, [-1, 70]), (70, 131))
     assert_same_bits(target, np.rot90(pixels, -1))
 
 

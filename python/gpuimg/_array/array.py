@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from gpuimg._array.devices import DeviceLike, find_device, get_device
-from gpuimg._array.host_libraries import numpys_for_host_libraries
+from gpuimg._array.host_libraries import for_host_libraries, on_numpy_copy
 from gpuimg._base.arguments import PIXEL_TYPES, pixel_type
 from gpuimg._base.axes import Axes, axis_indices, strides
 from gpuimg._base.errors import ArgumentError, ArgumentTypeError
@@ -162,12 +162,12 @@ class Array:
         """The pixels as nested lists."""
         return self.numpy().tolist()
 
-    @numpys_for_host_libraries
+    @for_host_libraries(on_numpy_copy(np.ndarray.copy))
     def copy(self, order: str = "C") -> Array:
         """An independent array on the same device."""
         return with_pixels(self, self._image.cast(self._image.dtype))
 
-    @numpys_for_host_libraries
+    @for_host_libraries(on_numpy_copy(np.ndarray.astype))
     def astype(self, dtype: DTypeLike, *, copy: bool = True) -> Array:
         """In another type: truncated toward zero, then saturated. 32 bits stand in for 64."""
         name = pixel_type(dtype)
@@ -175,14 +175,14 @@ class Array:
             with_pixels(self, self._image.cast(name)) if copy or name != self._image.dtype else self
         )
 
-    @numpys_for_host_libraries
+    @for_host_libraries(on_numpy_copy(np.ndarray.reshape))
     def reshape(self, *shape: Any, order: str = "C") -> Array:
         """A copy with another shape, in which one length may be −1."""
         return methods.reshape(
             self, [*shape[0]] if shape and np.iterable(shape[0]) else shape, order
         )
 
-    @numpys_for_host_libraries
+    @for_host_libraries(on_numpy_copy(np.ndarray.ravel))
     def ravel(self, order: str = "C") -> Array:
         """A copy with one axis."""
         return methods.reshape(self, [self.size], order)
@@ -208,7 +208,7 @@ class Array:
         (a,), (b,) = (axis_indices(axis, self.ndim) for axis in (axis1, axis2))
         return methods.transpose(self, [{a: b, b: a}.get(n, n) for n in range(self.ndim)])
 
-    @numpys_for_host_libraries
+    @for_host_libraries(on_numpy_copy(np.ndarray.clip))
     def clip(self, min: Any = None, max: Any = None, out: Any = None) -> Any:
         """Limited to a range; ``None`` leaves a side open."""
         raised = self if min is None else np.maximum(self, min)
@@ -232,7 +232,11 @@ class Array:
         """Overwrite the pixels with those of another array."""
         self[...] = pixels
 
-    @numpys_for_host_libraries
+    def _part_in_numpy(self, key: Any) -> Any:
+        part = self[key]
+        return part.numpy() if isinstance(part, Array) else part
+
+    @for_host_libraries(_part_in_numpy)
     def __getitem__(self, key: Any) -> Any:
         result = methods.read(self, key)
         parts = key if isinstance(key, tuple) else (key,)

@@ -1,7 +1,11 @@
-"""Serving libraries that take an ``Array`` for a NumPy array.
+"""Serving libraries that take an ``Array`` for a NumPy array: the one look at the call stack.
 
-They call its methods and hand the result to compiled code, which needs real NumPy memory and
-64-bit types. They compute on the host anyway, so such a call from them is answered by NumPy.
+NumPy's protocols serve every library that calls ``numpy.asarray``, a ufunc or a NumPy function.
+But some call a method instead, as in ``image.astype("float64")`` or ``image[box]``, and hand the
+result to compiled code that needs real NumPy memory, 64-bit types or six axes. No protocol covers a
+method, and the same call from a user must stay on the device, so only the caller tells the two
+apart. Without this, ``skimage.measure.regionprops`` and ``tifffile.imwrite`` fail on an ``Array``,
+and ``rescale_intensity`` gives other values.
 """
 
 from __future__ import annotations
@@ -9,24 +13,35 @@ from __future__ import annotations
 import functools
 import sys
 from collections.abc import Callable
+from types import FrameType
 from typing import Any, TypeVar, cast
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+# They compute on the host anyway, so a copy there costs them nothing more.
 _LIBRARIES = ("imageio.", "matplotlib.", "scipy.", "skimage.", "tifffile.")
 
 
-def numpys_for_host_libraries(method: F) -> F:
-    @functools.wraps(method)
-    def call(self: Any, *args: Any, **kwargs: Any) -> Any:
-        frame = sys._getframe(1)
-        while frame.f_back and str(frame.f_globals.get("__name__")).startswith("numpy."):
-            frame = frame.f_back
-        if not str(frame.f_globals.get("__name__")).startswith(_LIBRARIES):
-            return method(self, *args, **kwargs)
-        if method.__name__ == "__getitem__":
-            part = method(self, *args)
-            return part.numpy() if type(part) is type(self) else part
-        return getattr(self.numpy(), method.__name__)(*args, **kwargs)
+def _is_host_library(caller: FrameType) -> bool:
+    """NumPy's own functions call methods on behalf of their caller."""
+    while caller.f_back and str(caller.f_globals.get("__name__")).startswith("numpy."):
+        caller = caller.f_back
+    return str(caller.f_globals.get("__name__")).startswith(_LIBRARIES)
 
-    return cast("F", call)
+
+def for_host_libraries(instead: Callable[..., Any]) -> Callable[[F], F]:
+    """When one of these libraries calls the method, ``instead`` gets the call."""
+
+    def declare(method: F) -> F:
+        @functools.wraps(method)
+        def call(*args: Any, **kwargs: Any) -> Any:
+            return (instead if _is_host_library(sys._getframe(1)) else method)(*args, **kwargs)
+
+        return cast("F", call)
+
+    return declare
+
+
+def on_numpy_copy(method: Callable[..., Any]) -> Callable[..., Any]:
+    """From a method of ``numpy.ndarray``, one for an ``Array``."""
+    return lambda array, *args, **kwargs: method(array.numpy(), *args, **kwargs)

@@ -122,7 +122,9 @@ def _for_one_pass(inputs: Mapping[str, Any], is_survey: bool) -> dict[str, Any]:
 
 
 def _again(array: Any, earlier: list[Any]) -> Any:
-    """Dask's own ``bind`` would do this, but it loses the dependencies of ``Task`` objects."""
+    """Dask's own ``bind`` would do this, but it loses the dependencies of ``Task`` objects. Nothing
+    else that is public renames a task, so pyproject.toml bounds Dask's version.
+    """
     name, spec, flat = f"again-{_token()}", dask("_task_spec"), dask("core").flatten
 
     def tasks() -> dict[Any, Any]:
