@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import builtins
-from collections.abc import Callable
 from typing import cast
 
 from numpy.typing import DTypeLike
@@ -13,7 +12,6 @@ from gpuimg._array.indexing import read, read_clamped
 from gpuimg._base.arguments import whole_number
 from gpuimg._base.errors import ArgumentError
 from gpuimg._engine import SAME_VALUES, Canvas, Destination, ImageLike, Reach, operation
-from gpuimg._operations._family import member, publish
 from gpuimg._operations.layout._writing import place, spatial_shape, whole_numbers
 
 __all__ = [
@@ -27,8 +25,6 @@ __all__ = [
     "sub_stack",
 ]
 
-_moving = operation(result=SAME_VALUES, reach=Reach.FRAME)
-
 
 def _box(image: Array, starts: tuple[int, int, int], shape: tuple[int, ...]) -> Array:
     """With the axes of ``shape``, which may be more or fewer than the image's."""
@@ -38,7 +34,7 @@ def _box(image: Array, starts: tuple[int, int, int], shape: tuple[int, ...]) -> 
     return viewed(block, shape, axes_of(block).picked(builtins.range(3 - len(shape), 3)))
 
 
-@_moving
+@operation(result=SAME_VALUES, reach=Reach.FRAME, categories=["transform"])
 def crop(
     source: ImageLike,
     output: Canvas = None,
@@ -51,9 +47,32 @@ def crop(
     *,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """Cut out a box. If ``output`` is given, the box has its shape.
+    """Cut a box out of an image.
 
-    Beyond the image, the edge pixels repeat.
+    The box may reach beyond the image, where the edge pixels repeat.
+
+    Parameters
+    ----------
+    source : array_like
+        The image to cut from.
+    output : array, optional
+        An array to write the result into. The box then has its shape, whatever the sizes say; a 2D
+        one gets the plane ``start_z`` of a stack.
+    start_x, start_y, start_z : int, optional
+        The box's first pixel, counting from 0.
+    width, height, depth : int, optional
+        Its size in pixels along x, y and z. A 2D image ignores ``depth``.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The pixels in the box.
+
+    See Also
+    --------
+    range : Takes starts, stops and steps, and keeps an axis whole by default.
 
     Examples
     --------
@@ -72,7 +91,7 @@ def crop(
     return converted(_box(image, whole_numbers("start_", start_x, start_y, start_z), shape), dtype)
 
 
-@_moving
+@operation(result=SAME_VALUES, reach=Reach.FRAME, categories=["transform"])
 def crop_border(
     input_image: ImageLike,
     destination_image: Destination = None,
@@ -80,14 +99,38 @@ def crop_border(
     *,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """Cut ``border_size`` pixels off both ends of every axis."""
+    """Cut a margin off all sides of an image.
+
+    A stack loses its first and last planes too.
+
+    Parameters
+    ----------
+    input_image : array_like
+        The image to trim.
+    destination_image : array, optional
+        An array to write the result into.
+    border_size : int, optional
+        How many pixels to cut off each end of each axis; at most half of the shortest axis.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The image, shorter by twice ``border_size`` along each axis.
+
+    Examples
+    --------
+    >>> print(gpuimg.crop_border([[0, 0, 0, 0], [0, 5, 6, 0], [0, 0, 0, 0]]))
+    [[5. 6.]]
+    """
     image, border = as_array(input_image), whole_number(border_size, "border_size")
     if not 0 <= 2 * border <= min(image.shape, default=0):
         raise ArgumentError(f"border_size={border} does not fit an image of shape {image.shape}")
     return converted(read(image, tuple(slice(border, n - border) for n in image.shape)), dtype)
 
 
-@_moving
+@operation(result=SAME_VALUES, reach=Reach.FRAME, categories=["transform"])
 def range(
     source: ImageLike,
     destination: Destination = None,
@@ -103,7 +146,36 @@ def range(
     *,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """``source[start_z:stop_z:step_z, start_y:stop_y:step_y, start_x:stop_x:step_x]``."""
+    """Take evenly spaced pixels along each axis, as slicing does.
+
+    It gives ``source[start_z:stop_z:step_z, start_y:stop_y:step_y, start_x:stop_x:step_x]``. So a
+    stop is not included, a negative place counts from the end, and a negative step goes backward.
+
+    Parameters
+    ----------
+    source : array_like
+        The image to take pixels from.
+    destination : array, optional
+        An array to write the result into.
+    start_x, stop_x, step_x : int, optional
+        The columns to take; all by default.
+    start_y, stop_y, step_y : int, optional
+        The rows to take; all by default.
+    start_z, stop_z, step_z : int, optional
+        The planes to take; all by default. A 2D image ignores them.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The chosen pixels.
+
+    Examples
+    --------
+    >>> print(gpuimg.range([[1, 2, 3, 4, 5]], start_x=1, step_x=2))
+    [[2. 4.]]
+    """
     image = as_array(source)
     given = (start_z, stop_z, step_z), (start_y, stop_y, step_y), (start_x, stop_x, step_x)
     bounds = (
@@ -113,7 +185,7 @@ def range(
     return converted(read(image, tuple(slice(*axis) for axis in bounds)[3 - image.ndim :]), dtype)
 
 
-@_moving
+@operation(result=SAME_VALUES, reach=Reach.FRAME, categories=["transform"])
 def sub_stack(
     source: ImageLike,
     destination: Destination = None,
@@ -122,7 +194,31 @@ def sub_stack(
     *,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """The planes from ``start_z`` to ``end_z``, both included. A 2D image stays as it is."""
+    """Take a run of planes from a stack.
+
+    Beyond the stack, its first or last plane repeats. A 2D image stays as it is.
+
+    Parameters
+    ----------
+    source : array_like
+        The stack to take planes from.
+    destination : array, optional
+        An array to write the result into.
+    start_z, end_z : int, optional
+        The first and the last plane, counting from 0. Both are included.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        A stack of ``end_z - start_z + 1`` planes.
+
+    Examples
+    --------
+    >>> gpuimg.sub_stack([[[1]], [[2]], [[3]], [[4]]], start_z=1, end_z=2).tolist()
+    [[[2.0]], [[3.0]]]
+    """
     image, start, end = (
         as_array(source),
         whole_number(start_z, "start_z"),
@@ -134,7 +230,7 @@ def sub_stack(
     return converted(_box(image, (start, 0, 0), shape), dtype)
 
 
-@_moving
+@operation(result=SAME_VALUES, reach=Reach.FRAME, categories=["transform"])
 def reduce_stack(
     source: ImageLike,
     destination: Destination = None,
@@ -143,9 +239,33 @@ def reduce_stack(
     *,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """Every ``reduction_factor``-th plane from ``offset`` on, ``depth // reduction_factor`` in all.
+    """Keep every n-th plane of a stack.
 
-    Beyond the stack, its last plane repeats.
+    Use it to thin a stack out, or to pick one of several channels whose planes alternate. Beyond
+    the stack, its last plane repeats.
+
+    Parameters
+    ----------
+    source : array_like
+        The stack to take planes from.
+    destination : array, optional
+        An array to write the result into.
+    reduction_factor : int, optional
+        The step from one kept plane to the next; at least 1.
+    offset : int, optional
+        The first plane to keep, counting from 0.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        A stack of ``depth // reduction_factor`` planes.
+
+    Examples
+    --------
+    >>> gpuimg.reduce_stack([[[1]], [[2]], [[3]], [[4]]], reduction_factor=2, offset=1).tolist()
+    [[[2.0]], [[4.0]]]
     """
     stack = with_axes(as_array(source), 3)
     step, first = whole_number(reduction_factor, "reduction_factor"), whole_number(offset, "offset")
@@ -159,47 +279,148 @@ def reduce_stack(
     return converted(read(stack, slice(first, depth, step)), dtype)
 
 
-def _slicer(axis: int, summary: str) -> Callable[..., Array]:
-    @_moving
-    def take(
-        source: ImageLike, destination: Canvas, index: int, *, dtype: DTypeLike | None = None
-    ) -> Array:
-        stack = with_axes(as_array(source), 3)
-        plane = read(stack, (*[slice(None)] * axis, min(max(index, 0), stack.shape[axis] - 1)))
-        if destination is not None and destination.shape != plane.shape:
-            plane = _box(plane, (0, 0, 0), destination.shape)
-        return converted(plane, dtype)
-
-    def body(
-        source: ImageLike,
-        destination: Canvas = None,
-        slice_index: int = 0,
-        *,
-        dtype: DTypeLike | None = None,
-    ) -> Array:
-        """If ``source`` is 2D and ``destination`` 3D, it is written into that plane instead, and
-        the other planes stay. Reading beyond a stack gives its nearest plane.
-        """
-        index = whole_number(slice_index, "slice_index")
-        image = as_array(source, device_of([source, destination]))
-        is_plane = image.ndim - axes_of(image).frame_axes == 2
-        if (
-            destination is None
-            or not is_plane
-            or len(spatial_shape(destination, "destination")) < 3
-        ):
-            return take(image, destination, index, dtype=dtype)
-        shape, starts = list(image.shape), [0, 0, 0]
-        shape.insert(image.ndim - 2 + axis, 1)
-        starts[axis] = index
-        place(viewed(image, shape), destination, starts)
-        return cast("Array", destination)
-
-    return member(body, summary)
+@operation(result=SAME_VALUES, reach=Reach.FRAME)
+def _read_plane(
+    source: ImageLike, destination: Canvas, axis: int, index: int, *, dtype: DTypeLike | None = None
+) -> Array:
+    """An operation of its own, because only reading a plane makes a new image."""
+    stack = with_axes(as_array(source), 3)
+    plane = read(stack, (*[slice(None)] * axis, min(max(index, 0), stack.shape[axis] - 1)))
+    if destination is not None and destination.shape != plane.shape:
+        plane = _box(plane, (0, 0, 0), destination.shape)
+    return converted(plane, dtype)
 
 
-copy_slice = _slicer(0, "The (y, x) plane of a stack at z = ``slice_index``.")
-copy_horizontal_slice = _slicer(1, "The (z, x) plane of a stack at y = ``slice_index``.")
-copy_vertical_slice = _slicer(2, "The (z, y) plane of a stack at x = ``slice_index``.")
+def _copy_plane(
+    source: ImageLike, destination: Canvas, axis: int, slice_index: int, dtype: DTypeLike | None
+) -> Array:
+    """Into a stack if the source is a plane, and otherwise out of one."""
+    index = whole_number(slice_index, "slice_index")
+    image = as_array(source, device_of([source, destination]))
+    is_plane = image.ndim - axes_of(image).frame_axes == 2
+    if destination is None or not is_plane or len(spatial_shape(destination, "destination")) < 3:
+        return _read_plane(image, destination, axis, index, dtype=dtype)
+    shape, starts = list(image.shape), [0, 0, 0]
+    shape.insert(image.ndim - 2 + axis, 1)
+    starts[axis] = index
+    place(viewed(image, shape), destination, starts)
+    return cast("Array", destination)
 
-publish(globals())
+
+@operation(result=None, reach=Reach.ARRAY, as_given=True)
+def copy_slice(
+    source: ImageLike,
+    destination: Canvas = None,
+    slice_index: int = 0,
+    *,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """Copy the (y, x) plane at one z out of a stack, or into one.
+
+    If ``source`` is 2D and ``destination`` 3D, it is written into that plane, and the other planes
+    stay. Reading beyond a stack gives its nearest plane; writing beyond it changes nothing.
+
+    Parameters
+    ----------
+    source : array_like
+        The stack to read from, or the plane to write.
+    destination : array, optional
+        An array to write the plane into, or the stack to change in place.
+    slice_index : int, optional
+        The plane's z, counting from 0.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The plane, or the changed stack.
+
+    Examples
+    --------
+    >>> stack = [[[1, 2], [3, 4]], [[5, 6], [7, 8]]]
+    >>> print(gpuimg.copy_slice(stack, slice_index=1))
+    [[5. 6.]
+     [7. 8.]]
+    >>> print(gpuimg.copy_slice([[1, 2]], gpuimg.create((2, 1, 2)), 1).tolist())
+    [[[0.0, 0.0]], [[1.0, 2.0]]]
+    """
+    return _copy_plane(source, destination, 0, slice_index, dtype)
+
+
+@operation(result=None, reach=Reach.ARRAY, as_given=True)
+def copy_horizontal_slice(
+    source: ImageLike,
+    destination: Canvas = None,
+    slice_index: int = 0,
+    *,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """Copy the (z, x) plane at one y out of a stack, or into one.
+
+    If ``source`` is 2D and ``destination`` 3D, it is written into that plane, and the other planes
+    stay. Reading beyond a stack gives its nearest plane; writing beyond it changes nothing.
+
+    Parameters
+    ----------
+    source : array_like
+        The stack to read from, or the plane to write.
+    destination : array, optional
+        An array to write the plane into, or the stack to change in place.
+    slice_index : int, optional
+        The plane's y, counting from 0.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The plane, or the changed stack.
+
+    Examples
+    --------
+    >>> stack = [[[1, 2], [3, 4]], [[5, 6], [7, 8]]]
+    >>> print(gpuimg.copy_horizontal_slice(stack, slice_index=1))
+    [[3. 4.]
+     [7. 8.]]
+    """
+    return _copy_plane(source, destination, 1, slice_index, dtype)
+
+
+@operation(result=None, reach=Reach.ARRAY, as_given=True)
+def copy_vertical_slice(
+    source: ImageLike,
+    destination: Canvas = None,
+    slice_index: int = 0,
+    *,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """Copy the (z, y) plane at one x out of a stack, or into one.
+
+    If ``source`` is 2D and ``destination`` 3D, it is written into that plane, and the other planes
+    stay. Reading beyond a stack gives its nearest plane; writing beyond it changes nothing.
+
+    Parameters
+    ----------
+    source : array_like
+        The stack to read from, or the plane to write.
+    destination : array, optional
+        An array to write the plane into, or the stack to change in place.
+    slice_index : int, optional
+        The plane's x, counting from 0.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The plane, or the changed stack.
+
+    Examples
+    --------
+    >>> stack = [[[1, 2], [3, 4]], [[5, 6], [7, 8]]]
+    >>> print(gpuimg.copy_vertical_slice(stack, slice_index=1))
+    [[2. 4.]
+     [6. 8.]]
+    """
+    return _copy_plane(source, destination, 2, slice_index, dtype)

@@ -8,7 +8,7 @@ from typing import Any, cast
 from gpuimg._array import Array, compute
 from gpuimg._base.arguments import number
 from gpuimg._base.errors import ArgumentError
-from gpuimg._engine import Target
+from gpuimg._engine import Reach, Target, operation
 from gpuimg._operations.layout._writing import as_pixel, spatial_shape
 
 __all__ = ["draw_box", "draw_line", "draw_sphere"]
@@ -47,6 +47,7 @@ def _draw(
     return cast("Array", target)
 
 
+@operation(result=None, reach=Reach.ARRAY, as_given=True)
 def draw_box(
     destination: Target,
     x: float = 0,
@@ -57,12 +58,40 @@ def draw_box(
     depth: float = 1,
     value: float = 1,
 ) -> Array:
-    """Set the pixels from ``x`` to ``x + width``, both included, and so along y and z; in place."""
+    """Draw a filled box into an image, in place.
+
+    It covers the pixels from ``x`` to ``x + width``, both included, and so along y and z. As in
+    clEsperanto, a width of 1 is therefore two pixels wide. What lies outside the image is left out.
+
+    Parameters
+    ----------
+    destination : Array or numpy.ndarray
+        The image to change. It keeps its type.
+    x, y, z : float, optional
+        One corner, in pixels. A 2D image ignores ``z`` and ``depth``.
+    width, height, depth : float, optional
+        How far the opposite corner lies along x, y and z. They may be negative.
+    value : float, optional
+        The new value. In an integer image it is truncated toward zero and clipped to fit.
+
+    Returns
+    -------
+    Array
+        ``destination`` itself.
+
+    Examples
+    --------
+    >>> print(gpuimg.draw_box(gpuimg.create((3, 5), "uint8"), x=1, width=2, height=1, value=7))
+    [[0 7 7 7 0]
+     [0 7 7 7 0]
+     [0 0 0 0 0]]
+    """
     starts, sizes = _finite(x=x, y=y, z=z), _finite(width=width, height=height, depth=depth)
     bounds = [(min(a, a + size), max(a, a + size)) for a, size in zip(starts, sizes, strict=True)]
     return _draw(destination, bounds, value)
 
 
+@operation(result=None, reach=Reach.ARRAY, as_given=True)
 def draw_sphere(
     destination: Target,
     x: float = 0,
@@ -73,12 +102,31 @@ def draw_sphere(
     radius_z: float = 1,
     value: float = 1,
 ) -> Array:
-    """Set the pixels with Σ(d / r)² ≤ 1 around a centre, in place. A radius of 0 draws nothing.
+    """Draw a filled sphere, or in 2D a disc, into an image, in place.
+
+    It covers the pixels with Σ(d / r)² ≤ 1. What lies outside the image is left out.
+
+    Parameters
+    ----------
+    destination : Array or numpy.ndarray
+        The image to change. It keeps its type.
+    x, y, z : float, optional
+        The centre, in pixels. A 2D image ignores ``z`` and ``radius_z``.
+    radius_x, radius_y, radius_z : float, optional
+        In pixels, which need not be whole. A radius of 0 draws nothing.
+    value : float, optional
+        The new value. In an integer image it is truncated toward zero and clipped to fit.
+
+    Returns
+    -------
+    Array
+        ``destination`` itself.
 
     Examples
     --------
-    >>> print(gpuimg.draw_sphere(gpuimg.create((2, 5), "uint8"), x=2, radius_x=2, value=7))
-    [[7 7 7 7 7]
+    >>> print(gpuimg.draw_sphere(gpuimg.create((3, 5), "uint8"), x=2, y=1, radius_x=2, value=7))
+    [[0 0 7 0 0]
+     [7 7 7 7 7]
      [0 0 7 0 0]]
     """
     cx, cy, cz = centre = _finite(x=x, y=y, z=z)
@@ -92,6 +140,7 @@ def draw_sphere(
     )
 
 
+@operation(result=None, reach=Reach.ARRAY, as_given=True)
 def draw_line(
     destination: Target,
     x1: float = 0,
@@ -103,9 +152,35 @@ def draw_line(
     thickness: float = 1,
     value: float = 1,
 ) -> Array:
-    """Set the pixels closer than ``thickness`` to the line through two points, in place.
+    """Draw a straight line between two points into an image, in place.
 
-    It ends ``thickness`` beyond the points along each axis. Two equal points draw nothing.
+    It covers the pixels closer than ``thickness`` to the line through the points, and ends
+    ``thickness`` beyond them along each axis. Two equal points draw nothing.
+
+    Parameters
+    ----------
+    destination : Array or numpy.ndarray
+        The image to change. It keeps its type.
+    x1, y1, z1 : float, optional
+        One end, in pixels. A 2D image ignores ``z1`` and ``z2``.
+    x2, y2, z2 : float, optional
+        The other end.
+    thickness : float, optional
+        How far it reaches to each side, in pixels: about half of its width.
+    value : float, optional
+        The new value. In an integer image it is truncated toward zero and clipped to fit.
+
+    Returns
+    -------
+    Array
+        ``destination`` itself.
+
+    Examples
+    --------
+    >>> print(gpuimg.draw_line(gpuimg.create((3, 3), "uint8"), x2=2, y2=2, thickness=0.5, value=7))
+    [[7 0 0]
+     [0 7 0]
+     [0 0 7]]
     """
     start, end = _finite(x1=x1, y1=y1, z1=z1), _finite(x2=x2, y2=y2, z2=z2)
     (reach,) = _finite(thickness=thickness)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import cast
 
 from numpy.typing import DTypeLike
@@ -25,16 +25,8 @@ from gpuimg._base.arguments import number, pixel_type, whole_number
 from gpuimg._base.axes import common_axes, strides
 from gpuimg._base.errors import ArgumentError
 from gpuimg._core import Image, layout
-from gpuimg._engine import (
-    SAME_VALUES,
-    Canvas,
-    Destination,
-    ImageLike,
-    Reach,
-    operation,
-)
+from gpuimg._engine import SAME_VALUES, Canvas, Destination, ImageLike, Reach, operation
 from gpuimg._engine.destinations import result_type
-from gpuimg._operations._family import member, publish
 from gpuimg._operations.layout._writing import as_pixel, place, spatial_shape, whole_numbers
 
 __all__ = [
@@ -47,8 +39,6 @@ __all__ = [
     "stitch_horizontally_linear_blending",
     "stitch_vertically_linear_blending",
 ]
-
-_joining = operation(result=SAME_VALUES, reach=Reach.FRAME, same_shapes=False)
 
 
 def _canvas(
@@ -84,69 +74,231 @@ def _side_by_side(first: Array, second: Array, axis: int, overlap: int, dtype: o
     return result
 
 
-def _combiner(axis: int, where: str) -> Callable[..., Array]:
-    def body(
-        stack1: ImageLike,
-        stack2: ImageLike,
-        destination: Destination = None,
-        *,
-        dtype: DTypeLike | None = None,
-    ) -> Array:
-        """Where one is shorter along another axis, the rest is 0."""
-        return _side_by_side(as_array(stack1), as_array(stack2), axis, 0, dtype)
+@operation(
+    result=SAME_VALUES, reach=Reach.FRAME, categories=["combine", "transform"], same_shapes=False
+)
+def combine_horizontally(
+    stack1: ImageLike,
+    stack2: ImageLike,
+    destination: Destination = None,
+    *,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """Put two images side by side.
 
-    return _joining(member(body, f"Join two images, with the second {where} the first."))
+    Where one is shorter along y or z, the rest is 0.
+
+    Parameters
+    ----------
+    stack1, stack2 : array_like
+        The left image and the right one.
+    destination : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        An image as wide as both together.
+
+    See Also
+    --------
+    stitch_horizontally_linear_blending : For tiles that overlap.
+
+    Examples
+    --------
+    >>> print(gpuimg.combine_horizontally([[1], [2]], [[3, 4]]))
+    [[1. 3. 4.]
+     [2. 0. 0.]]
+    """
+    return _side_by_side(as_array(stack1), as_array(stack2), -1, 0, dtype)
 
 
-def _stitcher(name: str, where: str) -> Callable[..., Array]:
-    def body(
-        image1: ImageLike,
-        image2: ImageLike,
-        destination: Destination = None,
-        num_pixels_overlap: int = 0,
-        *,
-        dtype: DTypeLike | None = None,
-    ) -> Array:
-        """Across the overlap the first fades linearly into the second. Along the other axes they
-        must be equally long.
-        """
-        axis, overlap = (
-            -1 - "xy".index(name),
-            whole_number(num_pixels_overlap, "num_pixels_overlap"),
+@operation(
+    result=SAME_VALUES, reach=Reach.FRAME, categories=["combine", "transform"], same_shapes=False
+)
+def combine_vertically(
+    stack1: ImageLike,
+    stack2: ImageLike,
+    destination: Destination = None,
+    *,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """Put one image below another.
+
+    Where one is shorter along x or z, the rest is 0.
+
+    Parameters
+    ----------
+    stack1, stack2 : array_like
+        The upper image and the lower one.
+    destination : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        An image as high as both together.
+
+    See Also
+    --------
+    stitch_vertically_linear_blending : For tiles that overlap.
+
+    Examples
+    --------
+    >>> print(gpuimg.combine_vertically([[1, 2]], [[3]]))
+    [[1. 2.]
+     [3. 0.]]
+    """
+    return _side_by_side(as_array(stack1), as_array(stack2), -2, 0, dtype)
+
+
+@operation(
+    result=SAME_VALUES, reach=Reach.FRAME, categories=["combine", "transform"], same_shapes=False
+)
+def concatenate_stacks(
+    stack1: ImageLike,
+    stack2: ImageLike,
+    destination: Destination = None,
+    *,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """Put the planes of one stack after those of another.
+
+    A 2D image counts as one plane. Where one is shorter along x or y, the rest is 0.
+
+    Parameters
+    ----------
+    stack1, stack2 : array_like
+        The first planes and those that follow.
+    destination : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        A stack as deep as both together.
+
+    Examples
+    --------
+    >>> gpuimg.concatenate_stacks([[1, 2]], [[3, 4]]).tolist()
+    [[[1.0, 2.0]], [[3.0, 4.0]]]
+    """
+    return _side_by_side(as_array(stack1), as_array(stack2), -3, 0, dtype)
+
+
+def _stitched(
+    image1: ImageLike,
+    image2: ImageLike,
+    along: str,
+    num_pixels_overlap: int,
+    dtype: DTypeLike | None,
+) -> Array:
+    axis, overlap = -1 - "xy".index(along), whole_number(num_pixels_overlap, "num_pixels_overlap")
+    first, second = (with_axes(as_array(image), 2) for image in (image1, image2))
+    others = [image.shape[:axis] + image.shape[axis:][1:] for image in (first, second)]
+    if others[0] != others[1] or not 0 <= overlap <= min(first.shape[axis], second.shape[axis]):
+        raise ArgumentError(
+            f"images of the shapes {first.shape} and {second.shape} cannot overlap by "
+            f"{overlap} pixels along {along}"
         )
-        first, second = (with_axes(as_array(image), 2) for image in (image1, image2))
-        others = [image.shape[:axis] + image.shape[axis:][1:] for image in (first, second)]
-        if others[0] != others[1] or not 0 <= overlap <= min(first.shape[axis], second.shape[axis]):
-            raise ArgumentError(
-                f"images of the shapes {first.shape} and {second.shape} cannot overlap by "
-                f"{overlap} pixels along {name}"
-            )
-        result, start = (
-            _side_by_side(first, second, axis, overlap, dtype),
-            first.shape[axis] - overlap,
-        )
-        later = [slice(None)] * (-1 - axis)
-        ends = (
-            read(first, (..., slice(start, None), *later)),
-            read(second, (..., slice(overlap), *later)),
-        )
-        formula = f"a + (b - a) * ((ramp_{name}() + 1) / n)"
-        place(
-            compute(formula, dtype, a=ends[0], b=ends[1], n=overlap + 1), result, [start, 0][:-axis]
-        )
-        return result
-
-    described = member(body, f"Join two overlapping images, with the second {where} the first.")
-    return operation(result="float32", reach=Reach.FRAME, same_shapes=False)(described)
+    result = _side_by_side(first, second, axis, overlap, dtype)
+    start, later = first.shape[axis] - overlap, [slice(None)] * (-1 - axis)
+    fading = read(first, (..., slice(start, None), *later))
+    rising = read(second, (..., slice(overlap), *later))
+    formula = f"a + (b - a) * ((ramp_{along}() + 1) / n)"
+    place(compute(formula, dtype, a=fading, b=rising, n=overlap + 1), result, [start, 0][:-axis])
+    return result
 
 
-combine_horizontally = _combiner(-1, "to the right of")
-combine_vertically = _combiner(-2, "below")
-concatenate_stacks = _combiner(-3, "as the planes after those of")
-stitch_horizontally_linear_blending = _stitcher("x", "to the right of")
-stitch_vertically_linear_blending = _stitcher("y", "below")
+@operation(
+    result="float32", reach=Reach.FRAME, categories=["combine", "transform"], same_shapes=False
+)
+def stitch_horizontally_linear_blending(
+    image1: ImageLike,
+    image2: ImageLike,
+    destination: Destination = None,
+    num_pixels_overlap: int = 0,
+    *,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """Join two tiles that overlap along x, and hide the seam.
+
+    Across the overlap the first fades linearly into the second. The tiles are not aligned for you.
+
+    Parameters
+    ----------
+    image1, image2 : array_like
+        The left tile and the right one. They must be equally long along y and z.
+    destination : array, optional
+        An array to write the result into.
+    num_pixels_overlap : int, optional
+        How many columns both tiles show.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        An image as wide as both together, less the overlap.
+
+    Examples
+    --------
+    >>> left, right = [[8, 8, 8, 8]], [[4, 4, 4, 4]]
+    >>> print(gpuimg.stitch_horizontally_linear_blending(left, right, num_pixels_overlap=3))
+    [[8. 7. 6. 5. 4.]]
+    """
+    return _stitched(image1, image2, "x", num_pixels_overlap, dtype)
 
 
+@operation(
+    result="float32", reach=Reach.FRAME, categories=["combine", "transform"], same_shapes=False
+)
+def stitch_vertically_linear_blending(
+    image1: ImageLike,
+    image2: ImageLike,
+    destination: Destination = None,
+    num_pixels_overlap: int = 0,
+    *,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """Join two tiles that overlap along y, and hide the seam.
+
+    Across the overlap the first fades linearly into the second. The tiles are not aligned for you.
+
+    Parameters
+    ----------
+    image1, image2 : array_like
+        The upper tile and the lower one. They must be equally long along x and z.
+    destination : array, optional
+        An array to write the result into.
+    num_pixels_overlap : int, optional
+        How many rows both tiles show.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        An image as high as both together, less the overlap.
+
+    Examples
+    --------
+    >>> upper, lower = [[8], [8]], [[4], [4]]
+    >>> print(gpuimg.stitch_vertically_linear_blending(upper, lower, num_pixels_overlap=1))
+    [[8.]
+     [6.]
+     [4.]]
+    """
+    return _stitched(image1, image2, "y", num_pixels_overlap, dtype)
+
+
+@operation(result=None, reach=Reach.ARRAY, as_given=True)
 def paste(
     source: ImageLike,
     destination: Canvas = None,
@@ -156,10 +308,25 @@ def paste(
     *,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """Write an image into ``destination``, with its first pixel at the given place.
+    """Write an image into another, at a given place.
 
-    What does not fit is left out, and the other pixels stay. The default destination is zeros of
-    the source's shape.
+    What does not fit is left out, and the other pixels stay.
+
+    Parameters
+    ----------
+    source : array_like
+        The image to write. It may have fewer axes than ``destination``, but not more.
+    destination : array, optional
+        The image to change in place. The default is zeros of the source's shape.
+    destination_x, destination_y, destination_z : int, optional
+        Where the source's first pixel goes. They may be negative.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The destination, with the source in it.
 
     Examples
     --------
@@ -192,9 +359,28 @@ def pad(
     *,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """Enlarge an image to the given sizes, with new pixels of ``value``. A size of 0 keeps an axis.
+    """Enlarge an image to a given size, with new pixels of one value.
 
-    The new pixels follow the image, or with ``center`` surround it; an odd one then goes before it.
+    Parameters
+    ----------
+    input_image : array_like
+        The image to enlarge.
+    output_image : array, optional
+        An array to write the result into.
+    size_x, size_y, size_z : int, optional
+        The result's lengths in pixels, none less than the image's; 0 keeps an axis as it is. A
+        ``size_z`` above 1 makes a 2D image a stack.
+    value : float, optional
+        The value of the new pixels.
+    center : bool, optional
+        Put the new pixels around the image, instead of after it. An odd one goes before it.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The enlarged image.
 
     Examples
     --------
@@ -224,12 +410,33 @@ def prefix_in_x(
     *,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """Put a column of ``scalar`` before the first, as for the background in a look-up vector."""
+    """Put a column of one value before an image's first.
+
+    Use it to give a vector of measurements an entry 0 for the background, as a look-up needs.
+
+    Parameters
+    ----------
+    source : array_like
+        The vector or image.
+    destination : array, optional
+        An array to write the result into.
+    scalar : float, optional
+        The value of the new column.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The image, one pixel wider.
+
+    Examples
+    --------
+    >>> print(gpuimg.prefix_in_x([[5, 6, 7]]))
+    [[0. 5. 6. 7.]]
+    """
     image = with_axes(as_array(source), 1)
     result = _canvas([image], (*image.shape[:-1], image.shape[-1] + 1), dtype)
     result[..., 0] = as_pixel(scalar, result, "scalar")
     place(image, result, [1])
     return result
-
-
-publish(globals())

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from numpy.typing import DTypeLike
 
 from gpuimg._array import Array, as_array, converted, with_axes
 from gpuimg._array.indexing import read
 from gpuimg._array.shapes import permuted
 from gpuimg._engine import SAME_VALUES, Destination, ImageLike, Reach, operation
-from gpuimg._operations._family import member, publish
 
 __all__ = ["flip", "transpose_xy", "transpose_xz", "transpose_yz"]
 
@@ -25,30 +22,132 @@ def flip(
     *,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """Reverse the order of the pixels along the chosen axes."""
+    """Mirror an image along the chosen axes.
+
+    All axes are flipped unless you say otherwise, so turn off those that are to stay.
+
+    Parameters
+    ----------
+    source : array_like
+        The image to mirror.
+    destination : array, optional
+        An array to write the result into.
+    flip_x, flip_y, flip_z : bool, optional
+        Whether to reverse the order of the columns, the rows and the planes.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The mirrored image.
+
+    Examples
+    --------
+    >>> print(gpuimg.flip([[1, 2, 3], [4, 5, 6]], flip_y=False))
+    [[3. 2. 1.]
+     [6. 5. 4.]]
+    """
     image = as_array(source)
     steps = tuple([slice(None, None, -1 if flips else 1) for flips in (flip_z, flip_y, flip_x)])
     return converted(read(image, steps[3 - image.ndim :]), dtype)
 
 
-def _swapping(first: str, second: str) -> Callable[..., Array]:
-    one, other = (-1 - "xyz".index(name) for name in (first, second))
-
-    def body(
-        source: ImageLike, destination: Destination = None, *, dtype: DTypeLike | None = None
-    ) -> Array:
-        """An image that lacks one of them counts as one pixel long along it."""
-        image = with_axes(as_array(source), -min(one, other))
-        axes = list(range(image.ndim))
-        axes[one], axes[other] = axes[other], axes[one]
-        return converted(permuted(image, axes), dtype)
-
-    described = member(body, f"Swap the axes {first} and {second}.")
-    return operation(result=SAME_VALUES, reach=Reach.FRAME)(described)
+def _swapped(source: ImageLike, one: int, other: int, dtype: DTypeLike | None) -> Array:
+    """The two axes count from the end."""
+    image = with_axes(as_array(source), -min(one, other))
+    axes = list(range(image.ndim))
+    axes[one], axes[other] = axes[other], axes[one]
+    return converted(permuted(image, axes), dtype)
 
 
-transpose_xy = _swapping("x", "y")
-transpose_xz = _swapping("x", "z")
-transpose_yz = _swapping("y", "z")
+@operation(result=SAME_VALUES, reach=Reach.FRAME, categories=["transform"])
+def transpose_xy(
+    source: ImageLike, destination: Destination = None, *, dtype: DTypeLike | None = None
+) -> Array:
+    """Swap the axes x and y, so that rows become columns.
 
-publish(globals())
+    A stack is transposed plane by plane. A 1D image counts as one row.
+
+    Parameters
+    ----------
+    source : array_like
+        The image to transpose.
+    destination : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The image with its axes in the order (x, y), or (z, x, y) for a stack.
+
+    Examples
+    --------
+    >>> print(gpuimg.transpose_xy([[1, 2, 3], [4, 5, 6]]))
+    [[1. 4.]
+     [2. 5.]
+     [3. 6.]]
+    """
+    return _swapped(source, -1, -2, dtype)
+
+
+@operation(result=SAME_VALUES, reach=Reach.FRAME, categories=["transform"])
+def transpose_xz(
+    source: ImageLike, destination: Destination = None, *, dtype: DTypeLike | None = None
+) -> Array:
+    """Swap the axes x and z, to see a stack from the side.
+
+    An image that lacks one of them counts as one pixel long along it.
+
+    Parameters
+    ----------
+    source : array_like
+        The image to transpose.
+    destination : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The image with its axes in the order (x, y, z).
+
+    Examples
+    --------
+    >>> gpuimg.transpose_xz([[[1, 2], [3, 4]], [[5, 6], [7, 8]]]).tolist()
+    [[[1.0, 5.0], [3.0, 7.0]], [[2.0, 6.0], [4.0, 8.0]]]
+    """
+    return _swapped(source, -1, -3, dtype)
+
+
+@operation(result=SAME_VALUES, reach=Reach.FRAME, categories=["transform"])
+def transpose_yz(
+    source: ImageLike, destination: Destination = None, *, dtype: DTypeLike | None = None
+) -> Array:
+    """Swap the axes y and z, to see a stack from the front.
+
+    An image that lacks one of them counts as one pixel long along it.
+
+    Parameters
+    ----------
+    source : array_like
+        The image to transpose.
+    destination : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The image with its axes in the order (y, z, x).
+
+    Examples
+    --------
+    >>> gpuimg.transpose_yz([[[1, 2], [3, 4]], [[5, 6], [7, 8]]]).tolist()
+    [[[1.0, 2.0], [5.0, 6.0]], [[3.0, 4.0], [7.0, 8.0]]]
+    """
+    return _swapped(source, -2, -3, dtype)
