@@ -2,28 +2,18 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 from numpy.typing import DTypeLike
 
-from gpuimg._array import Array, as_array, axes_of, converted, holding_type, pixels_of, with_axes
-from gpuimg._base.arguments import number, pixel_type
+from gpuimg._array import Array, as_array, holding_type
+from gpuimg._base.arguments import number
 from gpuimg._base.errors import ArgumentError
-from gpuimg._core import resample as core_resample
 from gpuimg._engine import Canvas, Destination, ImageLike, Reach, operation
-from gpuimg._operations.transforms._rows import (
-    IDENTITY,
-    Rows,
-    centred,
-    inverted,
-    rotated,
-    scaled,
-    translated,
-)
+from gpuimg._operations.transforms._rows import IDENTITY, Rows, centred, rotated, scaled, translated
+from gpuimg._operations.transforms._sampling import fitted, sampled
 from gpuimg._operations.transforms.matrix import AffineTransform3D
 
 __all__ = [
@@ -41,43 +31,6 @@ def _sampled_type(source: Array, linear_interpolation: bool = False, **_: object
     return "float32" if linear_interpolation else holding_type(source)
 
 
-_transforming = operation(result=_sampled_type, reach=Reach.FRAME)
-
-
-def _fitted(transform: Rows, image: Array) -> tuple[Rows, tuple[int, ...]]:
-    """Moved so that the whole image lands at the origin, and the shape that then holds it."""
-    matrix, sides = np.asarray(transform), with_axes(image, 3).shape[::-1]
-    corners = np.array(list(itertools.product(*((0, side) for side in sides), [1])))
-    landed = (matrix * corners[:, None]).sum(axis=2)
-    shape = tuple(round(round(extent, 9)) for extent in np.ptp(landed, axis=0)[::-1].tolist())
-    return translated(transform, *-landed.min(axis=0)), shape[3 - image.ndim :]
-
-
-def _sampled(
-    image: Array,
-    transform: Rows,
-    shape: Sequence[int],
-    linear: bool,
-    dtype: object,
-    shifts: Sequence[Array] = (),
-) -> Array:
-    backward = inverted(transform)
-    fields = [pixels_of(converted(field, "float32")) for field in shifts] if shifts else []
-    result = core_resample.sample(
-        pixels_of(image), shape, backward, fields, bool(linear), pixel_type(dtype)
-    )
-    if axes_of(image).spacing is None and len(shape) == image.ndim:
-        return Array(result, tuple(shape), axes_of(image))
-    axes = axes_of(with_axes(image, 3))
-    if axes.spacing is not None:
-        # How far one step along each new axis goes in the source.
-        steps = [
-            math.hypot(*(column * axes.spacing[::-1])) for column in np.array(backward).T[2::-1]
-        ]
-        axes = axes._replace(spacing=tuple(steps))
-    return Array(result, tuple(shape), axes.picked(range(3 - len(shape), 3)))
-
-
 def _transformed(
     source: ImageLike,
     destination: Canvas,
@@ -87,13 +40,13 @@ def _transformed(
     dtype: object,
 ) -> Array:
     image = as_array(source)
-    transform, shape = _fitted(transform, image) if auto_size else (transform, image.shape)
-    return _sampled(
+    transform, shape = fitted(transform, image) if auto_size else (transform, image.shape)
+    return sampled(
         image, transform, shape if destination is None else destination.shape, linear, dtype
     )
 
 
-@_transforming
+@operation(result=_sampled_type, reach=Reach.FRAME, categories=["transform"])
 def affine_transform(
     source: ImageLike,
     destination: Canvas = None,
@@ -103,26 +56,44 @@ def affine_transform(
     *,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """Move each pixel by a transform, which is anything that ``AffineTransform3D`` takes.
+    """Move, turn, stretch or shear an image by any affine transform.
 
-    The result has the shape of ``destination`` if that is given. Otherwise it has the source's, or
-    with ``auto_size`` one that just holds the moved image. ``auto_size`` also cancels any
-    translation, and is ignored for a plain matrix.
+    The image is sampled only once, however many steps the transform has. Beyond its border the
+    source is 0. Positions count pixels, and the result's spacing changes to match.
 
-    Each pixel is copied from the nearest one, so labels stay labels, unless
-    ``linear_interpolation`` blends its neighbours. Beyond its border the source is 0.
+    Parameters
+    ----------
+    source : array_like
+        The image to transform.
+    destination : array, optional
+        An array to write the result into. It may have any shape, and so sets the result's.
+    transform : AffineTransform3D, array_like or str, optional
+        Anything that ``AffineTransform3D`` takes. It maps a source position (x, y, z) to its place
+        in the result. The default moves nothing.
+    linear_interpolation : bool, optional
+        Blend neighbouring pixels, instead of copying the nearest one. Leave it off for labels.
+    auto_size : bool, optional
+        Give the result a shape that just holds the moved image, instead of the source's. This also
+        cancels any translation. It is ignored for a plain matrix or a scikit-image transform.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The transformed image.
 
     Examples
     --------
-    >>> print(gpuimg.affine_transform([[1, 2, 3]], transform="translate_x=1"))
-    [[0. 1. 2.]]
+    >>> print(gpuimg.affine_transform([[1, 2, 0, 0, 0]], transform="scale_x=2 translate_x=1"))
+    [[0. 1. 1. 2. 2.]]
     """
     fits = auto_size and isinstance(transform, AffineTransform3D | str)
     rows = AffineTransform3D(transform, source)._upper_rows()
     return _transformed(source, destination, rows, linear_interpolation, fits, dtype)
 
 
-@_transforming
+@operation(result=_sampled_type, reach=Reach.FRAME, categories=["transform"])
 def translate(
     source: ImageLike,
     destination: Canvas = None,
@@ -133,12 +104,38 @@ def translate(
     *,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """Move an image by this many pixels; see ``affine_transform``."""
+    """Shift an image, for example to correct drift.
+
+    What leaves the frame is lost, and 0 comes in from beyond the border.
+
+    Parameters
+    ----------
+    source : array_like
+        The image to shift.
+    destination : array, optional
+        An array to write the result into. It may have any shape, and so sets the result's.
+    translate_x, translate_y, translate_z : float, optional
+        In pixels, which need not be whole. Positive is to the right, down and toward later planes.
+    linear_interpolation : bool, optional
+        Blend neighbouring pixels, instead of copying the nearest one. Leave it off for labels.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The shifted image.
+
+    Examples
+    --------
+    >>> print(gpuimg.translate([[1, 2, 3]], translate_x=1))
+    [[0. 1. 2.]]
+    """
     transform = translated(IDENTITY, translate_x, translate_y, translate_z)
     return _transformed(source, destination, transform, linear_interpolation, False, dtype)
 
 
-@_transforming
+@operation(result=_sampled_type, reach=Reach.FRAME, categories=["transform"])
 def scale(
     source: ImageLike,
     destination: Canvas = None,
@@ -151,10 +148,41 @@ def scale(
     *,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """Stretch an image about its centre, or else its first corner; see ``affine_transform``.
+    """Stretch or shrink an image.
+
+    The frame keeps its size unless you give ``auto_size`` or a destination. Beyond its border the
+    source is 0, and the result's spacing changes to match.
+
+    Parameters
+    ----------
+    source : array_like
+        The image to scale.
+    destination : array, optional
+        An array to write the result into. It may have any shape, and so sets the result's.
+    factor_x, factor_y, factor_z : float, optional
+        Above 1 enlarges, and below 1 shrinks. Like 1, a factor of 0 leaves an axis alone.
+    centered : bool, optional
+        Put the image's centre at the result's. Otherwise the first corner stays where it is.
+    linear_interpolation : bool, optional
+        Blend neighbouring pixels, instead of copying the nearest one. Leave it off for labels.
+    auto_size : bool, optional
+        Give the result a shape that just holds the scaled image; ``centered`` is then ignored.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The scaled image.
+
+    See Also
+    --------
+    resample : Always resizes the frame with the image.
 
     Examples
     --------
+    >>> print(gpuimg.scale([[1, 2, 3, 4]], factor_x=2))
+    [[2. 2. 3. 3.]]
     >>> print(gpuimg.scale([[1, 2]], factor_x=2, auto_size=True))
     [[1. 1. 2. 2.]]
     """
@@ -173,7 +201,7 @@ def _rotation(source: ImageLike, angles: Sequence[float], about_centre: bool) ->
     return centred(transform, shape, undo=True)
 
 
-@_transforming
+@operation(result=_sampled_type, reach=Reach.FRAME, categories=["transform"])
 def rotate(
     source: ImageLike,
     destination: Canvas = None,
@@ -186,7 +214,34 @@ def rotate(
     *,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """Rotate about x, then y, then z; see ``affine_transform``. About z, it is clockwise on screen.
+    """Rotate an image about x, then y, then z.
+
+    A 2D image turns in its plane about z. Beyond its border the source is 0. Pixels count as cubes,
+    so ``resample`` a stack first if its planes lie further apart than its pixels.
+
+    Parameters
+    ----------
+    source : array_like
+        The image to rotate.
+    destination : array, optional
+        An array to write the result into. It may have any shape, and so sets the result's.
+    angle_around_x_in_degrees, angle_around_y_in_degrees : float, optional
+        A positive angle about x turns y toward z, and one about y turns z toward x.
+    angle_around_z_in_degrees : float, optional
+        A positive angle turns x toward y, which is clockwise on screen.
+    rotate_around_center : bool, optional
+        Turn about the source's centre, instead of its first corner.
+    linear_interpolation : bool, optional
+        Blend neighbouring pixels, instead of copying the nearest one. Leave it off for labels.
+    auto_size : bool, optional
+        Give the result a shape that just holds the turned image, so that no corner is cut off.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The rotated image.
 
     Examples
     --------
@@ -199,7 +254,7 @@ def rotate(
     return _transformed(source, destination, transform, linear_interpolation, auto_size, dtype)
 
 
-@_transforming
+@operation(result=_sampled_type, reach=Reach.FRAME, categories=["transform"])
 def rigid_transform(
     source: ImageLike,
     destination: Canvas = None,
@@ -215,14 +270,50 @@ def rigid_transform(
     *,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """``rotate``, then ``translate``, with the image sampled only once."""
+    """Rotate an image and then shift it, in one step.
+
+    It is ``rotate``, then ``translate``, with the image sampled only once. Beyond its border the
+    source is 0.
+
+    Parameters
+    ----------
+    source : array_like
+        The image to move.
+    destination : array, optional
+        An array to write the result into. It may have any shape, and so sets the result's.
+    translate_x, translate_y, translate_z : float, optional
+        In pixels, which need not be whole. Positive is to the right, down and toward later planes.
+    angle_around_x_in_degrees, angle_around_y_in_degrees : float, optional
+        The first turn, of y toward z, and the second, of z toward x.
+    angle_around_z_in_degrees : float, optional
+        The last turn, of x toward y, which is clockwise on screen.
+    rotate_around_center : bool, optional
+        Turn about the source's centre, instead of its first corner.
+    linear_interpolation : bool, optional
+        Blend neighbouring pixels, instead of copying the nearest one. Leave it off for labels.
+    auto_size : bool, optional
+        Give the result a shape that just holds the turned image. This cancels the shift.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The moved image.
+
+    Examples
+    --------
+    >>> print(gpuimg.rigid_transform([[1, 2], [3, 4]], translate_x=1, angle_around_z_in_degrees=90))
+    [[0. 3.]
+     [0. 4.]]
+    """
     angles = angle_around_x_in_degrees, angle_around_y_in_degrees, angle_around_z_in_degrees
     turned = _rotation(source, angles, rotate_around_center)
     transform = translated(turned, translate_x, translate_y, translate_z)
     return _transformed(source, destination, transform, linear_interpolation, auto_size, dtype)
 
 
-@_transforming
+@operation(result=_sampled_type, reach=Reach.FRAME, categories=["transform"])
 def resample(
     source: ImageLike,
     destination: Canvas = None,
@@ -233,9 +324,35 @@ def resample(
     *,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """Resize an image: each length is multiplied by its factor and rounded down.
+    """Resize an image by a factor along each axis.
 
-    The spacing changes to match. Pixels are sampled as in ``affine_transform``.
+    Use it to make the voxels of a stack cubes, or to shrink a large image. The spacing changes to
+    match. Shrinking skips pixels instead of averaging them, so blur a noisy image first. Beyond its
+    border the source is 0, which darkens the rim of an image that is enlarged with interpolation.
+
+    Parameters
+    ----------
+    source : array_like
+        The image to resize.
+    destination : array, optional
+        An array to write the result into. It may have any shape, and so sets the result's.
+    factor_x, factor_y, factor_z : float, optional
+        Each length is multiplied by its factor, which must be positive, and rounded down.
+    linear_interpolation : bool, optional
+        Blend neighbouring pixels, instead of copying the nearest one. Leave it off for labels.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The resized image.
+
+    Examples
+    --------
+    >>> print(gpuimg.resample([[1, 2]], factor_x=3, factor_y=2))
+    [[1. 1. 1. 2. 2. 2.]
+     [1. 1. 1. 2. 2. 2.]]
     """
     image = as_array(source)
     factors = [
@@ -252,10 +369,10 @@ def resample(
     ]
     shape = sizes if destination is None else destination.shape
     z, y, x = (1, 1, 1, *factors)[-3:]
-    return _sampled(image, scaled(IDENTITY, x, y, z), shape, linear_interpolation, dtype)
+    return sampled(image, scaled(IDENTITY, x, y, z), shape, linear_interpolation, dtype)
 
 
-@_transforming
+@operation(result=_sampled_type, reach=Reach.FRAME, categories=["combine", "transform"])
 def apply_vector_field(
     source: ImageLike,
     vector_x: ImageLike,
@@ -266,9 +383,30 @@ def apply_vector_field(
     *,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """Take each pixel from its own place plus the vector there; see ``affine_transform``.
+    """Warp an image by a vector at each pixel.
 
-    A vector that points out of the image gives 0.
+    Each pixel is taken from its own place plus the vector there, so the content moves against the
+    vectors. A vector that points out of the image gives 0.
+
+    Parameters
+    ----------
+    source : array_like
+        The image to warp.
+    vector_x, vector_y : array_like
+        The vectors' parts along x and y, in pixels, as images of the source's shape.
+    vector_z : array_like, optional
+        Their parts along z; 0 by default.
+    destination : array, optional
+        An array to write the result into.
+    linear_interpolation : bool, optional
+        Blend neighbouring pixels, instead of copying the nearest one. Leave it off for labels.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The warped image.
 
     Examples
     --------
@@ -277,4 +415,4 @@ def apply_vector_field(
     """
     image = as_array(source)
     shifts = [as_array(field) for field in (vector_x, vector_y, vector_z) if field is not None]
-    return _sampled(image, IDENTITY, image.shape, linear_interpolation, dtype, shifts)
+    return sampled(image, IDENTITY, image.shape, linear_interpolation, dtype, shifts)

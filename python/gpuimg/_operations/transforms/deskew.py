@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -15,14 +14,14 @@ from gpuimg._base.arguments import number
 from gpuimg._base.axes import strides
 from gpuimg._base.errors import ArgumentError
 from gpuimg._engine import Canvas, ImageLike, Reach, operation
-from gpuimg._operations._family import member, publish
 from gpuimg._operations.transforms._rows import sine_and_cosine
-from gpuimg._operations.transforms.affine import _fitted, _sampled
+from gpuimg._operations.transforms._sampling import fitted, sampled
 
 __all__ = ["deskew_x", "deskew_y"]
 
 _NOWHERE = 2**32 - 1
 _LONGEST_AXIS = 2**23
+_SIZE_NAMES = "voxel_size_x", "voxel_size_y", "voxel_size_z"
 _ORTHOGONAL = """
 first = saturating_add(before, across); second = saturating_add(after, across)
 low = a[first] + (a[saturating_add(first, step)] - a[first]) * along_before
@@ -75,71 +74,179 @@ def _deskewed_type(input_image: Array, linear_interpolation: bool = True, **_: o
     return "float32" if linear_interpolation else holding_type(input_image)
 
 
-def _deskewer(name: str, default_angle: float) -> Callable[..., Array]:
-    def body(
-        input_image: ImageLike,
-        output_image: Canvas = None,
-        angle_in_degrees: float = 30,
-        voxel_size_x: float = 1,
-        voxel_size_y: float = 1,
-        voxel_size_z: float = 1,
-        scale_factor: float = 1,
-        linear_interpolation: bool = True,
-        *,
-        dtype: DTypeLike | None = None,
-    ) -> Array:
-        """The planes lie at ``angle_in_degrees`` to the coverslip, and the sample moves by
-        ``voxel_size_z`` between them. The result's planes are parallel to the coverslip, and its
-        pixels have the size of those along the skewed axis, divided by ``scale_factor``.
-
-        ``linear_interpolation`` blends the two nearest planes along their normal, and gives 0 where
-        one is missing. Otherwise each pixel is copied from the nearest one.
-        """
-        stack, axis = as_array(input_image), "xy".index(name)
-        given = {
-            "voxel_size_x": voxel_size_x,
-            "voxel_size_y": voxel_size_y,
-            "voxel_size_z": voxel_size_z,
-            "scale_factor": scale_factor,
-        }
-        *sizes, zoom = values = [number(value, key) for key, value in given.items()]
-        sine, cosine = sine_and_cosine(angle_in_degrees)
-        if not all(0 < value < math.inf for value in values) or sine <= 0:
-            raise ArgumentError(
-                "voxel sizes and scale_factor must be positive, and angle_in_degrees between 0 "
-                "and 180; flip the stack for the other direction"
-            )
-        if stack.ndim != 3:
-            raise ArgumentError(
-                f"only a stack can be deskewed, not an image of shape {stack.shape}"
-            )
-        matrix, shift = np.diag([zoom, zoom, 0, 1]), sizes[2] / sizes[axis]
-        matrix[axis, axis], matrix[axis, 2], matrix[2, axis] = (
-            zoom * cosine,
-            zoom * shift,
-            -zoom * sine,
+def _deskewed(
+    input_image: ImageLike,
+    output_image: Canvas,
+    along: str,
+    angle: float,
+    voxel_sizes: tuple[float, float, float],
+    scale_factor: float,
+    linear: bool,
+    dtype: DTypeLike | None,
+) -> Array:
+    """``voxel_sizes`` and the matrix are in the order x, y, z."""
+    stack, axis = as_array(input_image), "xy".index(along)
+    sizes = [number(size, name) for size, name in zip(voxel_sizes, _SIZE_NAMES, strict=True)]
+    zoom = number(scale_factor, "scale_factor")
+    sine, cosine = sine_and_cosine(angle)
+    if not all(0 < value < math.inf for value in (*sizes, zoom)) or sine <= 0:
+        raise ArgumentError(
+            "voxel sizes and scale_factor must be positive, and angle_in_degrees between 0 "
+            "and 180; flip the stack for the other direction"
         )
-        transform, shape = _fitted(matrix[:3].tolist(), stack)
-        shape = shape if output_image is None else output_image.shape
-        if len(shape) != 3:
-            raise ArgumentError(f"output_image must be a stack, not of shape {shape}")
-        if max(shape) > _LONGEST_AXIS:
-            raise ArgumentError(f"the result's shape {shape} has an axis of over 2²³ pixels")
-        if linear_interpolation:
-            result = _orthogonal(stack, 2 - axis, shape, angle_in_degrees, shift, zoom, dtype)
-        else:
-            result = _sampled(stack, transform, shape, False, dtype)
-        if stack.spacing is None:
-            return viewed(result, shape, axes_of(stack))
-        spacing = tuple(stack.spacing[source] / zoom for source in (2 - axis, 1, 2))
-        return viewed(result, shape, axes_of(stack)._replace(spacing=spacing))
+    if stack.ndim != 3:
+        raise ArgumentError(f"only a stack can be deskewed, not an image of shape {stack.shape}")
+    matrix, shift = np.diag([zoom, zoom, 0, 1]), sizes[2] / sizes[axis]
+    matrix[axis, axis], matrix[axis, 2], matrix[2, axis] = zoom * cosine, zoom * shift, -zoom * sine
+    transform, shape = fitted(matrix[:3].tolist(), stack)
+    shape = shape if output_image is None else output_image.shape
+    if len(shape) != 3:
+        raise ArgumentError(f"output_image must be a stack, not of shape {shape}")
+    if max(shape) > _LONGEST_AXIS:
+        raise ArgumentError(f"the result's shape {shape} has an axis of over 2²³ pixels")
+    if linear:
+        result = _orthogonal(stack, 2 - axis, shape, angle, shift, zoom, dtype)
+    else:
+        result = sampled(stack, transform, shape, False, dtype)
+    if stack.spacing is None:
+        return viewed(result, shape, axes_of(stack))
+    spacing = tuple(stack.spacing[source] / zoom for source in (2 - axis, 1, 2))
+    return viewed(result, shape, axes_of(stack)._replace(spacing=spacing))
 
-    summary = f"Straighten a light-sheet stack that is skewed along {name}."
-    described = member(body, summary, angle_in_degrees=default_angle)
-    return operation(result=_deskewed_type, reach=Reach.FRAME)(described)
+
+@operation(result=_deskewed_type, reach=Reach.FRAME, categories=["transform"])
+def deskew_x(
+    input_image: ImageLike,
+    output_image: Canvas = None,
+    angle_in_degrees: float = 31.8,
+    voxel_size_x: float = 1,
+    voxel_size_y: float = 1,
+    voxel_size_z: float = 1,
+    scale_factor: float = 1,
+    linear_interpolation: bool = True,
+    *,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """Straighten a light-sheet stack that is skewed along x.
+
+    For oblique-plane and lattice light-sheet microscopes, whose planes lie at an angle to the
+    coverslip. The result's planes are parallel to the coverslip, and its pixels have the size of
+    those along x, divided by ``scale_factor``.
+
+    Parameters
+    ----------
+    input_image : array_like
+        The stack as it was recorded.
+    output_image : array, optional
+        A stack to write the result into. It may have any shape, and so sets the result's.
+    angle_in_degrees : float, optional
+        Between the planes and the coverslip, above 0 and below 180. For the other direction,
+        ``flip`` the stack.
+    voxel_size_x, voxel_size_y : float, optional
+        The size of a pixel in a plane; only that along x changes the result. The image's own
+        spacing is not used for this.
+    voxel_size_z : float, optional
+        How far the sample moves between planes, in the same unit.
+    scale_factor : float, optional
+        Enlarges the result along all axes. Below 1 it saves memory.
+    linear_interpolation : bool, optional
+        Blend the two nearest planes along their normal, and give 0 where one is missing. Otherwise
+        each pixel is copied from the nearest one, as labels need.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The straightened stack, by default just large enough to hold all planes.
+
+    See Also
+    --------
+    deskew_y : For a stack in which the sample drifts along y from plane to plane.
+
+    Examples
+    --------
+    >>> stack = np.ones((20, 10, 10))
+    >>> gpuimg.deskew_x(stack, angle_in_degrees=30, voxel_size_z=2).shape
+    (5, 10, 49)
+    """
+    sizes = voxel_size_x, voxel_size_y, voxel_size_z
+    return _deskewed(
+        input_image,
+        output_image,
+        "x",
+        angle_in_degrees,
+        sizes,
+        scale_factor,
+        linear_interpolation,
+        dtype,
+    )
 
 
-deskew_x = _deskewer("x", 31.8)
-deskew_y = _deskewer("y", 30)
+@operation(result=_deskewed_type, reach=Reach.FRAME, categories=["transform"])
+def deskew_y(
+    input_image: ImageLike,
+    output_image: Canvas = None,
+    angle_in_degrees: float = 30,
+    voxel_size_x: float = 1,
+    voxel_size_y: float = 1,
+    voxel_size_z: float = 1,
+    scale_factor: float = 1,
+    linear_interpolation: bool = True,
+    *,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """Straighten a light-sheet stack that is skewed along y.
 
-publish(globals())
+    For oblique-plane and lattice light-sheet microscopes, whose planes lie at an angle to the
+    coverslip. The result's planes are parallel to the coverslip, and its pixels have the size of
+    those along y, divided by ``scale_factor``.
+
+    Parameters
+    ----------
+    input_image : array_like
+        The stack as it was recorded.
+    output_image : array, optional
+        A stack to write the result into. It may have any shape, and so sets the result's.
+    angle_in_degrees : float, optional
+        Between the planes and the coverslip, above 0 and below 180. For the other direction,
+        ``flip`` the stack.
+    voxel_size_x, voxel_size_y : float, optional
+        The size of a pixel in a plane; only that along y changes the result. The image's own
+        spacing is not used for this.
+    voxel_size_z : float, optional
+        How far the sample moves between planes, in the same unit.
+    scale_factor : float, optional
+        Enlarges the result along all axes. Below 1 it saves memory.
+    linear_interpolation : bool, optional
+        Blend the two nearest planes along their normal, and give 0 where one is missing. Otherwise
+        each pixel is copied from the nearest one, as labels need.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The straightened stack, by default just large enough to hold all planes.
+
+    See Also
+    --------
+    deskew_x : For a stack in which the sample drifts along x from plane to plane.
+
+    Examples
+    --------
+    >>> stack = np.ones((20, 10, 10))
+    >>> gpuimg.deskew_y(stack, angle_in_degrees=30, voxel_size_z=2).shape
+    (5, 49, 10)
+    """
+    sizes = voxel_size_x, voxel_size_y, voxel_size_z
+    return _deskewed(
+        input_image,
+        output_image,
+        "y",
+        angle_in_degrees,
+        sizes,
+        scale_factor,
+        linear_interpolation,
+        dtype,
+    )
