@@ -90,14 +90,32 @@ def from_dlpack(
     unit: str | None = None,
     copy: bool | None = None,
 ) -> Array:
-    """An ``Array`` over the memory of a PyTorch, CuPy, JAX, TensorFlow or NumPy array.
+    """Share the memory of a PyTorch, CuPy, JAX, TensorFlow or NumPy array.
 
-    It stays on the CPU or the CUDA device where it is. ``source`` may also be a DLPack capsule, or
-    have only ``__cuda_array_interface__``. The other way round, pass an ``Array`` to that library's
-    own ``from_dlpack``. ``axes``, ``spacing`` and ``unit`` are as in ``array``.
+    It stays on the CPU or the CUDA device where it is. The other way round, pass an ``Array`` to
+    that library's own ``from_dlpack``.
 
     Pixels that do not lie in a row are copied, and so are 64-bit ones on the CPU; on a GPU those
-    are refused. ``copy=False`` makes any copy an error, and ``copy=True`` always makes one.
+    are refused.
+
+    Parameters
+    ----------
+    source : object
+        The other library's array. It may also be a DLPack capsule, or have only
+        ``__cuda_array_interface__``.
+    axes : str, optional
+        A letter of ``"tczyx"`` for each axis, as in ``array``.
+    spacing : sequence of float, optional
+        The size of a pixel along each spatial axis, in array order.
+    unit : str, optional
+        The unit of ``spacing``, such as ``"um"``.
+    copy : bool, optional
+        ``False`` makes any copy an error, and ``True`` always makes one.
+
+    Returns
+    -------
+    Array
+        An array over the same memory, unless it was copied: a change to one shows in the other.
 
     Examples
     --------

@@ -28,7 +28,6 @@ def provenance() -> dict[str, str | None]:
 
     Examples
     --------
-    >>> import gpuimg
     >>> gpuimg.provenance()["version"] == gpuimg.__version__
     True
     """

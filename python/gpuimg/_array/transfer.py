@@ -35,19 +35,34 @@ def array(
 ) -> Array:
     """Copy an image to a device, keeping its dtype.
 
-    Bool, 8-, 16- and 32-bit integers and float32 stay as they are. Other floats become float32.
-    64-bit integers become 32-bit if all values fit; otherwise that is an error.
+    Use it to say what the axes are and how large a pixel is. Bool, 8-, 16- and 32-bit integers and
+    float32 stay as they are. Other floats become float32. 64-bit integers become 32-bit if all
+    values fit; otherwise that is an error.
 
     Parameters
     ----------
-    axes
+    data : array_like
+        The pixels. An ``Array`` or an xarray ``DataArray`` brings its own axes, spacing and unit,
+        which the next arguments overrule.
+    axes : str, optional
         A letter of ``"tczyx"`` for each axis, in that order. Operations take each time point and
         channel on its own. Up to three unnamed axes are z, y and x. A last ``"s"`` holds the
         colours of an RGB picture, which count as channels.
-    spacing, unit
-        The size of a pixel along each spatial axis, in array order. Results keep them.
-    device
+    spacing : sequence of float, optional
+        The size of a pixel along each spatial axis, in array order. Results keep it.
+    unit : str, optional
+        The unit of ``spacing``, such as ``"um"``. Results keep it.
+    device : str or Device, optional
         As in ``select_device``. The default is the current device, or that of an ``Array``.
+
+    Returns
+    -------
+    Array
+        The image on the device.
+
+    See Also
+    --------
+    push : Converts to float32, as clEsperanto does.
 
     Examples
     --------
@@ -85,8 +100,22 @@ def array(
 def push(any_array: AnyArray) -> Array:
     """Copy an image to the current device as float32.
 
-    Integers beyond ±2²⁴, which float32 would round, stay 32-bit integers. An ``Array`` keeps its
-    dtype. Operations take NumPy arrays directly, so this only saves repeated transfers.
+    Operations take NumPy arrays directly, so this only saves repeated transfers.
+
+    Parameters
+    ----------
+    any_array : array_like
+        The pixels. Integers beyond ±2²⁴, which float32 would round, stay 32-bit integers. An
+        ``Array`` keeps its dtype.
+
+    Returns
+    -------
+    Array
+        The image on the current device.
+
+    See Also
+    --------
+    array : Keeps the dtype, and takes axis names and a spacing.
 
     Examples
     --------
@@ -106,7 +135,17 @@ def push(any_array: AnyArray) -> Array:
 
 @profiled
 def pull(gpu_array: AnyArray) -> NDArray[Any]:
-    """Copy an array from its device to a new NumPy array of the same dtype.
+    """Copy an array from its device to a new NumPy array.
+
+    Parameters
+    ----------
+    gpu_array : array_like
+        The array to fetch. One that is already on the host is copied too.
+
+    Returns
+    -------
+    numpy.ndarray
+        The pixels, in the same dtype, without axis names or spacing.
 
     Examples
     --------
@@ -126,9 +165,19 @@ nparray = pull_zyx = pull
 
 
 def create(dimensions: Sequence[int] | int | Array, dtype: DTypeLike = np.float32) -> Array:
-    """An array of zeros on the current device, to use as a destination.
+    """Make an array of zeros on the current device, to use as a destination or to draw in.
 
-    ``dimensions`` is a shape in array order, or an ``Array`` whose shape, axes and device to take.
+    Parameters
+    ----------
+    dimensions : sequence of int, int or Array
+        A shape in array order, or an ``Array`` whose shape, axes and device to take.
+    dtype : dtype, optional
+        The array's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The zeros.
 
     Examples
     --------

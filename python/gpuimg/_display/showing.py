@@ -52,21 +52,42 @@ def imshow(
 
     Parameters
     ----------
-    labels
+    image : array_like
+        The image to show.
+    title : str, optional
+        Text to put above it.
+    labels : bool, optional
         Give each id its own colour, the same in every picture, on black. With ``alpha`` the
         background is clear.
-    plot
-        Matplotlib axes to draw in; the figure is then yours to show.
-    colormap, color_map
-        Matplotlib's name or object. The default is grey.
-    continue_drawing
+    min_display_intensity, max_display_intensity : float, optional
+        The values at the dark and the bright end. The default follows the values shown.
+    color_map : str or matplotlib.colors.Colormap, optional
+        Another name for ``colormap``, which wins if both are given.
+    plot : matplotlib.axes.Axes, optional
+        Axes to draw in; the figure is then yours to show.
+    colorbar : bool, optional
+        Whether to add a bar that tells the value of each colour.
+    colormap : str or matplotlib.colors.Colormap, optional
+        Matplotlib's name or object, for an image of one channel. The default is grey.
+    alpha : float, optional
+        How opaque it is, from 0 to 1, for drawing over another image.
+    continue_drawing : bool, optional
         Do not show the figure yet, so that the next call draws over this one.
-    mute_warning
+    mute_warning : bool, optional
         Has no effect; it is here for older notebooks.
-    outlines
+    outlines : array_like, optional
         Labels of the image's shape, whose rims are drawn over it.
-    scale_bar
+    scale_bar : bool, optional
         Whether to add one if the image has a spacing and a unit.
+
+    See Also
+    --------
+    imshow_orthogonal : Shows a stack from three sides.
+
+    Examples
+    --------
+    >>> image = gpuimg.sample_nuclei((64, 64), count=4)
+    >>> gpuimg.imshow(image, "Nuclei", outlines=gpuimg.gauss_otsu_labeling(image))
     """
     from matplotlib import pyplot
 
@@ -201,9 +222,31 @@ def imshow_orthogonal(
 ) -> None:
     """Show a stack from above, from the side and from the front, at its true aspect ratio.
 
-    The planes pass through ``position``, in array order, or else the centre. With ``projection``
-    each view is the maximum along its axis. ``figure`` is a Matplotlib figure to draw in, which is
-    then yours to show. The other options are those of ``imshow``.
+    Parameters
+    ----------
+    image : array_like
+        The stack to show. Of a time-lapse, the first frame is taken.
+    position : sequence of int, optional
+        The pixel (z, y, x) that the three planes pass through. The default is the centre.
+    projection : bool, optional
+        Show the maximum along each axis, instead of one plane.
+    labels : bool, optional
+        Give each id its own colour, the same in every picture, on black.
+    outlines : array_like, optional
+        Labels of the stack's shape, whose rims are drawn over it.
+    title : str, optional
+        Text to put above the views.
+    colormap : str or matplotlib.colors.Colormap, optional
+        Matplotlib's name or object, for a stack of one channel. The default is grey.
+    min_display_intensity, max_display_intensity : float, optional
+        The values at the dark and the bright end. The default follows the values shown.
+    figure : matplotlib.figure.Figure, optional
+        A figure to draw in, which is then yours to show.
+
+    Examples
+    --------
+    >>> stack = gpuimg.sample_nuclei((16, 48, 48), count=4)
+    >>> gpuimg.imshow_orthogonal(stack, projection=True)
     """
     from matplotlib import pyplot
 

@@ -23,15 +23,30 @@ COLUMNS = {"t": "frame", "c": "channel"}
 
 
 def map_frames(function: Callable[..., Any], image: ImageLike, /, *args: Any, **kwargs: Any) -> Any:
-    """Call ``function(frame, *args, **kwargs)`` on each time point and channel; join the results.
+    """Call a function on each time point and channel of an image, and join the results.
 
-    Other ``Array`` arguments with time or channel axes are split along with ``image``. A progress
-    bar appears if it takes long. What ``function`` returns decides the result:
+    Use it to run a whole analysis over a time-lapse. A progress bar appears if it takes long.
 
-    - Images are stacked, with the same time and channel axes.
-    - Tables (dicts of columns or of numbers, or pandas frames) are joined into a dict of columns,
-      with ``frame`` and ``channel`` first.
-    - Numbers become a NumPy array, and the parts of a tuple are each joined in these ways.
+    Parameters
+    ----------
+    function : callable
+        It is called as ``function(frame, *args, **kwargs)``.
+    image : array_like
+        The image to split. One without time or channels is passed whole, and the result is
+        returned as it is.
+    *args, **kwargs : object
+        Further arguments for ``function``. An ``Array`` with time or channel axes is split along
+        with ``image``.
+
+    Returns
+    -------
+    Array, dict, numpy.ndarray or tuple
+        What ``function`` returns decides:
+
+        - Images are stacked, with the same time and channel axes.
+        - Tables (dicts of columns or of numbers, or pandas frames) are joined into a dict of
+          columns, with ``frame`` and ``channel`` first.
+        - Numbers become a NumPy array, and the parts of a tuple are each joined in these ways.
 
     Examples
     --------

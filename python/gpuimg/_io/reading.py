@@ -41,23 +41,44 @@ def imread(
 ) -> Any:
     """Read an image as an ``Array``, with its dtype, axis names, spacing and unit.
 
-    It opens TIFF, OME-TIFF, OME-Zarr, PNG, GIF, JPEG, NPY, CZI, ND2 and LIF, a folder of slices,
-    and ``http(s)://`` addresses. The axes come in the order time, channel, z, y, x, colour; those
-    of length 1 are dropped. A stack that names none is z.
+    It opens TIFF, OME-TIFF, OME-Zarr, PNG, GIF, JPEG, NPY, CZI, ND2 and LIF. The axes come in the
+    order time, channel, z, y, x, colour; those of length 1 are dropped. A stack that names none
+    is z.
 
     Parameters
     ----------
-    channel, time
+    filename : str or path
+        A file, a folder of slices, or an ``http(s)://`` address.
+    channel, time : int, optional
         Read only this one, counting from 0. In an RGB picture a colour is a channel.
-    series
-        Which image to take, if the file holds several.
-    axes
+    series : int, optional
+        Which image to take, counting from 0, if the file holds several.
+    axes : str, optional
         A letter of ``"tczyxs"`` for each axis in the file's own order, to overrule its names.
-    spacing, unit
-        As in ``array``, to overrule the file's. A unit alone converts the file's spacing.
-    lazy, chunks
-        Read nothing yet, and give an xarray ``DataArray`` over a Dask array. ``chunks`` are the
-        lengths of its parts along the spatial axes.
+    spacing : sequence of float, optional
+        The size of a pixel along each spatial axis, in array order, to overrule the file's.
+    unit : str, optional
+        The unit of ``spacing``, such as ``"um"``. A unit alone converts the file's spacing.
+    device : str or Device, optional
+        Where to put the image, as in ``select_device``. The default is the current device.
+    lazy : bool, optional
+        Read nothing yet, as for an image that is larger than memory. From the web, only OME-Zarr
+        can be read so.
+    chunks : sequence of int, optional
+        With ``lazy``, the lengths of the image's parts along the spatial axes.
+
+    Returns
+    -------
+    Array or xarray.DataArray
+        The image. With ``lazy`` it is a ``DataArray`` over a Dask array.
+
+    Examples
+    --------
+    >>> pixels = np.array([[[1, 2], [3, 4]], [[5, 6], [7, 8]]], np.uint8)
+    >>> gpuimg.imwrite("cells.tif", pixels, axes="cyx")
+    >>> print(gpuimg.imread("cells.tif", channel=1))
+    [[5 6]
+     [7 8]]
     """
     if not isinstance(filename, str | os.PathLike):
         raise ArgumentTypeError(f"imread takes a file's name, not {type(filename).__name__}")

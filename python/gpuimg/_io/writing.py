@@ -36,11 +36,28 @@ def imwrite(
 ) -> None:
     """Write an image with its axis names, its spacing and ``provenance()``.
 
-    The name chooses the format: ``.tif`` is an ImageJ hyperstack, ``.ome.tif`` compressed OME-TIFF,
-    ``.zarr`` OME-Zarr and ``.png`` PNG. No value is ever changed to fit. The file appears whole or
-    not at all. A Dask array is computed part by part, and needs ``.zarr``.
+    No value is ever changed to fit. The file appears whole or not at all, and replaces one of the
+    same name.
 
-    ``axes``, ``spacing`` and ``unit`` are as in ``array``, and overrule the image's own.
+    Parameters
+    ----------
+    filename : str or path
+        Its ending chooses the format: ``.tif`` is an ImageJ hyperstack, ``.ome.tif`` compressed
+        OME-TIFF, ``.zarr`` OME-Zarr and ``.png`` PNG.
+    image : array_like
+        The image to write. A Dask array is computed part by part, and needs ``.zarr``.
+    axes : str, optional
+        A letter for each axis, as in ``array``, to overrule the image's own.
+    spacing : sequence of float, optional
+        The size of a pixel along each spatial axis, in array order, to overrule the image's own.
+    unit : str, optional
+        The unit of the spacing, such as ``"um"``, to overrule the image's own.
+
+    Examples
+    --------
+    >>> gpuimg.imwrite("cells.tif", np.ones((2, 3), np.uint16), spacing=(0.5, 0.5), unit="um")
+    >>> gpuimg.imread("cells.tif").spacing
+    (0.5, 0.5)
     """
     if not isinstance(filename, str | os.PathLike):
         raise ArgumentTypeError("imwrite takes the file's name first, then the image")

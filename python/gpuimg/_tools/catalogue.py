@@ -26,7 +26,13 @@ def _categories_of(function: Callable[..., Any]) -> set[str]:
 
 
 def categories() -> set[str]:
-    """The names that ``operations`` can select by. They are clEsperanto's.
+    """List the categories that ``operations`` can select by.
+
+    Returns
+    -------
+    set of str
+        Their names, which are clEsperanto's. ``"in assistant"`` holds every function that has any
+        other category.
 
     Examples
     --------
@@ -40,7 +46,24 @@ def operations(
     must_have_categories: Iterable[str] | str | None = None,
     must_not_have_categories: Iterable[str] | str | None = None,
 ) -> dict[str, Callable[..., Any]]:
-    """The functions that are in all of the first categories and in none of the second, by name.
+    """Find functions by what they are for.
+
+    Parameters
+    ----------
+    must_have_categories : str or iterable of str, optional
+        Keep the functions that are in all of these; ``categories`` lists the names. By default
+        every public function is kept.
+    must_not_have_categories : str or iterable of str, optional
+        Leave out those that are in any of these.
+
+    Returns
+    -------
+    dict
+        The functions, by name.
+
+    See Also
+    --------
+    search_operation_names : Finds them by a part of the name.
 
     Examples
     --------
@@ -60,7 +83,17 @@ def operations(
 
 
 def operation(name: str) -> Callable[..., Any]:
-    """The function of this name; a ``KeyError`` if there is none.
+    """Look a function up by its name.
+
+    Parameters
+    ----------
+    name : str
+        Its whole name. An unknown one is a ``KeyError``.
+
+    Returns
+    -------
+    callable
+        The function.
 
     Examples
     --------
@@ -71,7 +104,21 @@ def operation(name: str) -> Callable[..., Any]:
 
 
 def search_operation_names(name: str) -> list[str]:
-    """The names of the functions that contain this text.
+    """Find the functions whose names contain some text.
+
+    Parameters
+    ----------
+    name : str
+        The text to look for. Case matters, and all names are in lower case.
+
+    Returns
+    -------
+    list of str
+        The names that contain it.
+
+    See Also
+    --------
+    operations : Finds functions by category.
 
     Examples
     --------

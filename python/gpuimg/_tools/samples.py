@@ -20,14 +20,30 @@ _BACKGROUND, _NOISE = 400, 40
 def sample_nuclei(
     shape: Sequence[int] = (512, 512), count: int = 60, seed: int = 0
 ) -> NDArray[np.uint16]:
-    """A noisy 2D or 3D uint16 image of ``count`` bright, elliptical nuclei that do not touch.
+    """Make a noisy image of bright, elliptical nuclei that do not touch, to try things on.
 
     A blur of σ = 1, Otsu's threshold and labelling find exactly ``count`` objects.
 
+    Parameters
+    ----------
+    shape : sequence of int, optional
+        The lengths (y, x) or (z, y, x), in pixels.
+    count : int, optional
+        How many nuclei; the more, the smaller they are. Each needs at least 12 pixels along every
+        axis, and too many for the shape are an error.
+    seed : int, optional
+        The same seed gives the same image.
+
+    Returns
+    -------
+    numpy.ndarray
+        The image in uint16, with a background of about 400 and nuclei of 2000 to 3500.
+
     Examples
     --------
-    >>> gpuimg.sample_nuclei((32, 96, 96), count=20).shape
-    (32, 96, 96)
+    >>> image = gpuimg.sample_nuclei((96, 96), count=7)
+    >>> int(gpuimg.gauss_otsu_labeling(image, outline_sigma=1).max())
+    7
     """
     shape, count = lengths(shape, "shape"), whole_number(count, "count")
     if len(shape) not in (2, 3) or count < 1:
