@@ -49,13 +49,23 @@ def test_a_docstring_explains_each_parameter_and_the_result(function):
     assert [entry.name for entry in found["Parameters"] + results if not entry.type] == []
 
 
-@pytest.mark.parametrize(
-    "value", [*FUNCTIONS, *(kind for _, kind in inspect.getmembers(gpuimg, inspect.isclass))]
-)
-def test_the_examples_are_true(value, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def run_examples(value):
     names = {"gpuimg": gpuimg, "np": np}
-    examples = doctest.DocTestParser().get_doctest(value.__doc__, names, value.__name__, None, 0)
-    outcome = doctest.DocTestRunner().run(examples)
+    parsed = doctest.DocTestParser().get_doctest(value.__doc__ or "", names, str(value), None, 0)
+    return doctest.DocTestRunner().run(parsed)
+
+
+@each_function
+def test_a_function_has_an_example_that_is_true(function, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    outcome = run_examples(function)
     assert outcome.failed == 0
-    assert outcome.attempted or inspect.isclass(value) or value is gpuimg.cluster
+    assert outcome.attempted or function is gpuimg.cluster
+
+
+def test_the_examples_of_classes_and_methods_are_true():
+    classes = [kind for _, kind in inspect.getmembers(gpuimg, inspect.isclass)]
+    members = [each for kind in classes for each in vars(kind).values() if inspect.isfunction(each)]
+    outcomes = [run_examples(value) for value in [gpuimg, *classes, *members]]
+    assert sum(outcome.attempted for outcome in outcomes) > 10
+    assert sum(outcome.failed for outcome in outcomes) == 0

@@ -39,7 +39,7 @@ def in_chunks(record: Operation, arguments: Mapping[str, Any], destination: obje
     """A lazy result is of the caller's kind: a Dask array, a ``DataArray``, or within a pipeline a
     ``Lazy``.
     """
-    if destination is not None:
+    if destination is not None and not record.as_given:
         raise ArgumentError(
             "a lazy image takes no destination; save the result with gpuimg.imwrite"
         )
