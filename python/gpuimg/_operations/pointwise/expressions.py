@@ -59,8 +59,8 @@ def evaluate(
 ) -> Array:
     """Compute a formula for every pixel, in one pass and with no intermediate image.
 
-    The formula is in Python's syntax, but is never run by Python. Its names are images and numbers,
-    given by keyword or in ``parameters``; images are broadcast as in NumPy. It may use:
+    The formula is in Python's syntax, but is never run by Python. Its names are images and numbers;
+    images are broadcast as in NumPy. It may use:
 
     - arithmetic, comparisons, ``& | ^ ~ << >>``, ``and``, ``or``, ``not``, and ``x if c else y``;
     - NumPy's ``where``, ``clip``, ``minimum``, ``maximum``, ``abs``, ``sqrt``, ``exp``, ``log``,
@@ -70,12 +70,28 @@ def evaluate(
     - lines of the form ``name = value`` before the last.
 
     Arithmetic is in float32. Comparing and choosing are exact and keep integer types, and a
-    comparison gives bool. On a GPU each new formula compiles a kernel, so pass a number that
-    varies as a name.
+    comparison gives bool. On a GPU each new formula compiles a kernel, so pass a number that varies
+    as a name. A formula for a lazy image cannot use coordinates.
+
+    Parameters
+    ----------
+    expression : str
+        The formula. It must read at least one image.
+    parameters : dict, optional
+        The images and numbers that the formula reads, by name.
+    dtype : dtype, optional
+        The result's type, instead of the formula's own.
+    **operands : array_like or float
+        Images and numbers by keyword. They win over those in ``parameters``.
+
+    Returns
+    -------
+    Array
+        The formula's value at each pixel.
 
     Examples
     --------
-    >>> print(gpuimg.evaluate("(a - b) / c", a=[5, 9], b=1, c=[2, 4]))
+    >>> print(gpuimg.evaluate("(raw - dark) / flat", raw=[5, 9], dark=1, flat=[2, 4]))
     [2. 2.]
     """
     if not isinstance(expression, str) or not isinstance(parameters, Mapping | None):
