@@ -51,8 +51,26 @@ def convolve(
 ) -> Array:
     """Weight each pixel's neighbours by a kernel, and add them up.
 
-    The kernel is not mirrored, so this is ``scipy.ndimage.correlate`` with ``mode="nearest"``. Its
-    centre is its pixel ``length // 2``. A 2D kernel works on each plane of a stack.
+    The kernel is not mirrored, as in clEsperanto, so this is ``scipy.ndimage.correlate`` with
+    ``mode="nearest"``: borders repeat the edge pixel. For a true convolution, pass
+    ``np.flip(kernel)``.
+
+    Parameters
+    ----------
+    source : array_like
+        The image to filter.
+    convolution_kernel : array_like
+        The weights, which are not normalised. Its centre is its pixel ``length // 2`` along each
+        axis. A 2D kernel works on each plane of a stack.
+    destination : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The weighted sums.
 
     Examples
     --------
@@ -71,9 +89,33 @@ def local_cross_correlation(
     *,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """How well each neighbourhood matches the kernel: Σ(v·k) / √(Σv² · Σk²), from −1 to 1.
+    """Score how well each pixel's neighbourhood matches a pattern, whatever its brightness.
 
-    It is NaN where all neighbours are 0. The kernel lies as in ``convolve``.
+    The score is Σ(v·k) / √(Σv² · Σk²), over the pixels v and the kernel's weights k. No mean is
+    subtracted, so a flat background can score highly too. It is NaN where all neighbours are 0.
+    Borders repeat the edge pixel.
+
+    Parameters
+    ----------
+    source : array_like
+        The image to search.
+    kernel : array_like
+        The pattern, which is not mirrored. Its centre is its pixel ``length // 2`` along each axis.
+        A 2D kernel works on each plane of a stack.
+    destination : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        Scores from −1 to 1, where 1 is a perfect match.
+
+    Examples
+    --------
+    >>> print(gpuimg.local_cross_correlation([0, 10, 20, 10, 0], [1, 2, 1]).round(2))
+    [0.41 0.73 1.   0.73 0.41]
     """
     image = as_array(source)
     weights = _weights(kernel, image)
@@ -90,5 +132,30 @@ def multiply_matrix(
     *,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """The matrix product ``matrix1 @ matrix2``, in float32."""
+    """Take the product of two matrices, in float32.
+
+    Parameters
+    ----------
+    matrix1, matrix2 : array_like
+        Two 2D arrays. The first has as many columns as the second has rows.
+    matrix_destination : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        ``matrix1 @ matrix2``, with the rows of the first and the columns of the second.
+
+    See Also
+    --------
+    multiply_images : To multiply pixel by pixel.
+
+    Examples
+    --------
+    >>> print(gpuimg.multiply_matrix([[1, 2], [3, 4]], [[10], [1]]))
+    [[12.]
+     [34.]]
+    """
     return converted(matrix_product(as_array(matrix1), as_array(matrix2)), dtype)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import math
 from typing import Any
@@ -12,10 +13,9 @@ from gpuimg._array import Array, as_array, axes_of, compute, converted
 from gpuimg._base.arguments import number
 from gpuimg._base.errors import ArgumentError
 from gpuimg._engine import Destination, ImageLike, Reach, operation
-from gpuimg._operations._family import publish
-from gpuimg._operations._filtering import near, stencil
-from gpuimg._operations._footprints import Radii, in_pixels
-from gpuimg._operations.linear.gaussian import _filtered
+from gpuimg._operations._filtering import near
+from gpuimg._operations._footprints import Radii, fixed_halo, in_pixels
+from gpuimg._operations.linear._gaussian import gaussian_filtered
 
 __all__ = [
     "hessian_eigenvalues",
@@ -51,11 +51,13 @@ _EIGENVALUES = {
 }
 
 
-def _pairs(axes: int) -> list[str]:
-    return list(map("".join, itertools.combinations_with_replacement("xyz"[:axes], 2)))
+@functools.cache
+def _pairs(axes: int) -> tuple[str, ...]:
+    return tuple(map("".join, itertools.combinations_with_replacement("xyz"[:axes], 2)))
 
 
-def _eigenvalue(name: str, axes: int) -> str:
+@functools.cache
+def _eigenvalue_formula(name: str, axes: int) -> str:
     def difference(pair: str) -> str:
         def at(first: int, second: int) -> str:
             return near(**{f"d{pair[0]}": first, f"d{pair[1]}": second})
@@ -71,14 +73,93 @@ def _eigenvalue(name: str, axes: int) -> str:
     )
 
 
-_SUMMARY = "The {} eigenvalue of each pixel's Hessian matrix, from central differences."
-small_hessian_eigenvalue = stencil(
-    lambda axes: _eigenvalue("small", axes), _SUMMARY.format("lowest")
-)
-large_hessian_eigenvalue = stencil(
-    lambda axes: _eigenvalue("large", axes), _SUMMARY.format("highest")
-)
-_middle = stencil(lambda axes: _eigenvalue("middle", axes), _SUMMARY.format("middle"))
+def _eigenvalue(source: ImageLike, name: str, dtype: object) -> Array:
+    image = as_array(source)
+    return compute(_eigenvalue_formula(name, max(image.ndim, 2)), dtype, a=image)
+
+
+@operation(result="float32", reach=fixed_halo(1, 1, 1), categories=["filter"])
+def small_hessian_eigenvalue(
+    source: ImageLike, destination: Destination = None, *, dtype: DTypeLike | None = None
+) -> Array:
+    """Highlight bright lines and spots by the lowest eigenvalue of the Hessian matrix.
+
+    It is the curvature in the direction in which the image curves down most, so it is strongly
+    negative on thin bright structures. The Hessian matrix holds the second derivatives, here from
+    central differences, so blur a noisy image first. Borders repeat the edge pixel.
+
+    Parameters
+    ----------
+    source : array_like
+        The image to filter.
+    destination : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The lowest eigenvalue at each pixel, counting its sign.
+
+    See Also
+    --------
+    hessian_eigenvalues : All of them at once.
+    sato_filter : Enhances lines of several widths.
+
+    Examples
+    --------
+    >>> lines = [5, 5, 9, 5, 5, 5, 1, 5, 5]
+    >>> print(gpuimg.small_hessian_eigenvalue(lines))
+    [ 0.  0. -8.  0.  0. -4.  0. -4.  0.]
+    """
+    return _eigenvalue(source, "small", dtype)
+
+
+@operation(result="float32", reach=fixed_halo(1, 1, 1), categories=["filter"])
+def large_hessian_eigenvalue(
+    source: ImageLike, destination: Destination = None, *, dtype: DTypeLike | None = None
+) -> Array:
+    """Highlight dark lines and spots by the highest eigenvalue of the Hessian matrix.
+
+    It is the curvature in the direction in which the image curves up most, so it is strongly
+    positive on thin dark structures. The Hessian matrix holds the second derivatives, here from
+    central differences, so blur a noisy image first. Borders repeat the edge pixel.
+
+    Parameters
+    ----------
+    source : array_like
+        The image to filter.
+    destination : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The highest eigenvalue at each pixel, counting its sign.
+
+    See Also
+    --------
+    hessian_eigenvalues : All of them at once.
+    sato_filter : Enhances lines of several widths.
+
+    Examples
+    --------
+    >>> lines = [5, 5, 9, 5, 5, 5, 1, 5, 5]
+    >>> print(gpuimg.large_hessian_eigenvalue(lines))
+    [0. 4. 0. 4. 0. 0. 8. 0. 0.]
+    """
+    return _eigenvalue(source, "large", dtype)
+
+
+@operation(result="float32", reach=fixed_halo(1, 1, 1))
+def _middle_hessian_eigenvalue(
+    source: ImageLike, destination: Destination = None, *, dtype: DTypeLike | None = None
+) -> Array:
+    """An operation, so that it treats frames and destinations as the other two do."""
+    return _eigenvalue(source, "middle", dtype)
 
 
 @operation(result=None, reach=Reach.ARRAY, as_given=True)
@@ -88,10 +169,38 @@ def hessian_eigenvalues(
     middle_eigenvalue_destination: Destination = None,
     large_eigenvalue_destination: Destination = None,
 ) -> tuple[Array, Array | None, Array]:
-    """The lowest, middle and highest eigenvalue of each pixel's Hessian matrix.
+    """Measure the image's curvature at each pixel, along each of its principal directions.
 
-    It is taken from central differences, with the edge pixels repeated. A 2D image has ``None``
-    for the middle one.
+    These are the eigenvalues of the Hessian matrix, which tell shapes apart: a bright blob curves
+    down in all directions, and a bright line only across itself. The matrix is taken from central
+    differences, so blur a noisy image first. Borders repeat the edge pixel.
+
+    Parameters
+    ----------
+    source : array_like
+        A 2D or 3D image.
+    small_eigenvalue_destination : array, optional
+        An array to write the lowest eigenvalue into.
+    middle_eigenvalue_destination : array, optional
+        An array to write the middle one into. A 2D image leaves it alone.
+    large_eigenvalue_destination : array, optional
+        An array to write the highest one into.
+
+    Returns
+    -------
+    small : Array
+        The lowest eigenvalue. They are ordered with their signs, not by magnitude.
+    middle : Array or None
+        The middle one, or ``None`` for a 2D image.
+    large : Array
+        The highest one.
+
+    Examples
+    --------
+    >>> line = [[0, 1, 0], [0, 1, 0], [0, 1, 0]]
+    >>> small, middle, large = gpuimg.hessian_eigenvalues(line)
+    >>> print(small[1], middle, large[1])
+    [ 0. -2.  0.] None [1. 0. 1.]
     """
     destinations = small_eigenvalue_destination, middle_eigenvalue_destination
     given = [*destinations, large_eigenvalue_destination]
@@ -100,8 +209,16 @@ def hessian_eigenvalues(
         image = image.copy()
     small = small_hessian_eigenvalue(image, small_eigenvalue_destination)
     is_stack = len(axes_of(image).spatial) == 3
-    middle = _middle(image, middle_eigenvalue_destination) if is_stack else None
+    middle = _middle_hessian_eigenvalue(image, middle_eigenvalue_destination) if is_stack else None
     return small, middle, large_hessian_eigenvalue(image, large_eigenvalue_destination)
+
+
+@functools.cache
+def _ridge_formula(axes: int) -> str:
+    """From the derivatives dxx, dxy and so on, their factors kxx, kxy, and the best so far."""
+    response = "maximum(large, 0)" if axes == 2 else "sqrt(maximum(large, 0) * maximum(middle, 0))"
+    scaling = "".join(f"{pair} = d{pair} * k{pair}\n" for pair in _pairs(axes))
+    return f"{scaling}{_EIGENVALUES[axes]}maximum({response}, best)"
 
 
 def _halo(input_image: Array, sigma_maximum: float, unit: str | None, **_: Any) -> Radii:
@@ -123,12 +240,41 @@ def sato_filter(
     unit: str | None = None,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """Enhance bright lines and tubes, such as vessels and neurites, or dark ones with
-    ``black_ridges``.
+    """Enhance lines and tubes, such as vessels and neurites.
 
-    At each σ from ``sigma_minimum`` up to but without ``sigma_maximum``, the response is σ² times
-    the curvature across the line; in 3D, the geometric mean of both. The result is the largest
-    response. Sigmas count pixels along x unless ``unit`` is given, and follow the image's spacing.
+    At each σ, the response is σ² times the curvature across the line; in 3D, the geometric mean of
+    both curvatures across it. The result is the largest response. Sigmas count pixels along x
+    unless ``unit`` is given, and follow the image's spacing along the other axes. Borders repeat
+    the edge pixel.
+
+    Parameters
+    ----------
+    input_image : array_like
+        A 2D or 3D image.
+    output_image : array, optional
+        An array to write the result into.
+    sigma_minimum, sigma_maximum : float, optional
+        The sigmas run from the first up to but without the second; if the two are equal, that one
+        is used. Choose them near half the width of the lines.
+    sigma_step : float, optional
+        The step from one sigma to the next. There may be at most 10000 steps.
+    black_ridges : bool, optional
+        Enhance dark lines instead of bright ones.
+    unit : str, optional
+        The unit of the three sigmas, such as ``"um"``. The image must then have a pixel size.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The response, from 0 up, and highest along the middle of a line.
+
+    Examples
+    --------
+    >>> line = [[0, 0, 0, 10, 0, 0, 0]] * 3
+    >>> print(gpuimg.sato_filter(line)[1].round(1))
+    [0.  0.  1.3 4.  1.3 0.  0. ]
     """
     image, step = as_array(input_image), number(sigma_step, "sigma_step")
     first, end = number(sigma_minimum, "sigma_minimum"), number(sigma_maximum, "sigma_maximum")
@@ -138,19 +284,14 @@ def sato_filter(
             "and rising, with at most 10000 steps"
         )
     axes, best = max(image.ndim, 2), None
-    response = "maximum(large, 0)" if axes == 2 else "sqrt(maximum(large, 0) * maximum(middle, 0))"
-    scaling = "".join(f"{pair} = d{pair} * k{pair}\n" for pair in _pairs(axes))
-    formula = f"{scaling}{_EIGENVALUES[axes]}maximum({response}, best)"
+    formula = _ridge_formula(axes)
     for index in range(max(math.ceil((end - first) / step - 1e-9), 1)):
         sigmas, operands = in_pixels(image, first + index * step, unit, "sigma"), dict[str, Any]()
         for pair in _pairs(axes):
             z, y, x = map(pair.count, "zyx")
-            operands[f"d{pair}"] = _filtered(image, sigmas, (z, y, x), "float32")
+            operands[f"d{pair}"] = gaussian_filtered(image, sigmas, (z, y, x), "float32")
             scale = math.prod(sigmas["zyx".index(axis)] for axis in pair)
             operands[f"k{pair}"] = scale if black_ridges else -scale
         best = compute(formula, "float32", best=0 if best is None else best, **operands)
     assert best is not None
     return converted(best, dtype)
-
-
-publish(globals())
