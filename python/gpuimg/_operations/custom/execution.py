@@ -13,11 +13,13 @@ from gpuimg._array.devices import DeviceLike, find_device, get_device
 from gpuimg._base.arguments import lengths
 from gpuimg._base.errors import ArgumentError, ArgumentTypeError, DeviceError
 from gpuimg._core import Image, custom
+from gpuimg._engine import Reach, operation
 from gpuimg._operations.custom.dialect import header
 
 __all__ = ["execute"]
 
 
+@operation(result=None, reach=Reach.ARRAY, as_given=True)
 def execute(
     anchor: str | os.PathLike[str] | None,
     opencl_kernel_filename: str | os.PathLike[str],
@@ -31,20 +33,48 @@ def execute(
 ) -> None:
     """Run a kernel of your own, written in CLIJ's dialect of OpenCL C, on an OpenCL device.
 
+    The kernel writes its results into arrays among its parameters, NumPy arrays included. For each
+    array it gets macros such as ``READ_IMAGE`` and ``WRITE_IMAGE``, which docs/custom-kernels.md
+    lists. Reading with them beyond a border repeats the edge pixel. A kernel that indexes an array
+    directly is not checked, and can crash the process.
+
     Parameters
     ----------
-    anchor, opencl_kernel_filename
-        The kernel's file, relative to the folder of the file ``anchor``: usually ``__file__``, or
-        ``None`` for the working folder.
-    global_size
+    anchor : str or path or None
+        A file in whose folder the kernel lies: usually ``__file__``, or ``None`` for the working
+        folder.
+    opencl_kernel_filename : str or path
+        The kernel's file, relative to that folder.
+    kernel_name : str
+        The name of the ``__kernel`` function in it.
+    global_size : sequence of int
         The number of threads along each axis, in array order: usually the destination's shape.
-    parameters
-        The kernel's arguments by name, in its order. An ``int`` or ``float`` has 32 bits, and a
-        NumPy scalar its own type. The kernel may write to any array.
-    constants
-        Names to ``#define``.
-    prog, image_size_independent_kernel_compilation
+    parameters : dict
+        The kernel's arguments by name, in its order. An array has up to three axes. An ``int`` or
+        ``float`` has 32 bits, and so has NumPy's int64 or float64; any other NumPy scalar has its
+        own type. The kernel may write to any array.
+    prog : object, optional
+        Ignored.
+    constants : dict, optional
+        Names to ``#define``, with their values.
+    image_size_independent_kernel_compilation : bool, optional
         Ignored. A kernel is compiled once for each combination of shapes and types.
+    device : Device or str or int, optional
+        The OpenCL device to run on. By default it is that of the arrays, or else the selected one.
+
+    See Also
+    --------
+    evaluate : A formula for each pixel, on any device.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> kernel = "__kernel void twice(IMAGE_a_TYPE a) { a[get_global_id(0)] *= 2; }"
+    >>> _ = Path("twice.cl").write_text(kernel)
+    >>> a = np.array([1, 2, 3], np.float32)
+    >>> gpuimg.execute(None, "twice.cl", "twice", [3], {"a": a}, device="opencl")  # doctest: +SKIP
+    >>> print(a)  # doctest: +SKIP
+    [2. 4. 6.]
     """
     from pathlib import Path  # It is slow to import.
 
