@@ -33,6 +33,22 @@ def filtered(
     return with_pixels(image, core_filter.named(pixels_of(image), name, reach, sphere, wanted))
 
 
+def over_box(
+    source: ImageLike, name: str, radius_x: float, radius_y: float, radius_z: float, dtype: object
+) -> Array:
+    """The core's filter ``name``, with the radii as a user gave them."""
+    image = as_array(source)
+    return filtered(image, name, radii(image, radius_x, radius_y, radius_z), dtype)
+
+
+def over_sphere(
+    source: ImageLike, name: str, radius_x: float, radius_y: float, radius_z: float, dtype: object
+) -> Array:
+    """As ``over_box``, for the pixels with Σ(d / r)² ≤ 1."""
+    image = as_array(source)
+    return filtered(image, name, radii(image, radius_x, radius_y, radius_z), dtype, sphere=True)
+
+
 def over(
     shape: str, name: str, summary: str, result: ResultType, parameters: str = "", **defaults: float
 ) -> Callable[..., Array]:

@@ -36,13 +36,30 @@ def subtract_background(
 ) -> Array:
     """Subtract a smooth background, as with a rolling ball, at about the same cost for any radius.
 
-    Choose a ``radius`` larger than that of the objects to keep. It counts pixels along x unless
-    ``unit`` is given, and follows the image's spacing along the other axes.
+    The background is the image averaged over 3 pixels, opened by a box of the given radius, and
+    averaged over half of it. So, unlike a ball's, it does not depend on the scale of the
+    intensities. Results below 0 become 0.
 
-    The background is the image averaged over 3 pixels, opened by a box of that radius, and averaged
-    over half of it. So, unlike a ball's, it does not depend on the scale of the intensities.
-    Results below 0 become 0. With ``light_background``, the result is how much darker the objects
-    are.
+    Parameters
+    ----------
+    image : array_like
+        An image with an uneven background.
+    destination : array, optional
+        An array to write the result into.
+    radius : float, optional
+        Choose it larger than that of the objects to keep. It counts pixels along x unless ``unit``
+        is given, and follows the image's spacing along the other axes.
+    unit : str, optional
+        The unit of ``radius``, such as ``"um"``. The image must then have a spacing and a unit.
+    light_background : bool, optional
+        For dark objects on a light background. The result is then how much darker they are.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The image without its background.
 
     Examples
     --------
