@@ -35,13 +35,20 @@ def _low_halves(image: Array, high: int) -> NDArray[np.uint64]:
 
 
 def _ranked(image: Values) -> Callable[[int], float]:
-    """From a rank, the pixel with that many before it. 32-bit pixels take two histograms of 16
-    bits.
-    """
-    if image.dtype.itemsize < 4:
-        low = -(2**15) if image.dtype.kind == "i" else 0
-        ends = np.cumsum(image.total(_counts, low))
-        return lambda rank: low + int(np.searchsorted(ends, np.uint64(rank), "right"))
+    """From a rank, the pixel with that many before it."""
+    return _ranked_short(image) if image.dtype.itemsize < 4 else _ranked_long(image)
+
+
+def _ranked_short(image: Values) -> Callable[[int], float]:
+    """For up to 16 bits, with a bin for each value."""
+    low = -(2**15) if image.dtype.kind == "i" else 0
+    ends = np.cumsum(image.total(_counts, low))
+    return lambda rank: low + int(np.searchsorted(ends, np.uint64(rank), "right"))
+
+
+def _ranked_long(image: Values) -> Callable[[int], float]:
+    """For 32 bits: one histogram finds the pixel's high half, and a second its low half."""
+    # Negative pixels have the top bit set, and among floats their bits run backwards.
     order = np.arange(2**16)
     if image.dtype.kind != "u":
         negative = order[2**15 :]
@@ -54,15 +61,16 @@ def _ranked(image: Values) -> Callable[[int], float]:
     @functools.cache
     def low_halves(place: int) -> NDArray[np.uint64]:
         found: NDArray[np.uint64] = image.total(_low_halves, order[place])
+        # Pixels with another high half were counted as 0.
         found[0] -= np.uint64(image.size) - counts[place]
         return found
 
     def pixel(rank: int) -> float:
         place = int(np.searchsorted(ends, np.uint64(rank), "right"))
-        step = -1 if image.dtype.kind == "f" and place < 2**15 else 1
+        direction = -1 if image.dtype.kind == "f" and place < 2**15 else 1
         within = np.uint64(rank - int(ends[place] - counts[place]))
-        low = range(2**16)[::step][
-            np.searchsorted(np.cumsum(low_halves(place)[::step]), within, "right")
+        low = range(2**16)[::direction][
+            np.searchsorted(np.cumsum(low_halves(place)[::direction]), within, "right")
         ]
         return float(np.uint32(int(order[place]) << 16 | low).view(image.dtype))
 

@@ -14,23 +14,18 @@ from gpuimg._engine.chunked.boxes import Box, Grid, Index
 from gpuimg._engine.chunked.image import Lazy, derive
 from gpuimg._engine.chunked.nodes import Part, uploaded
 
+# By the axis that goes, those of the stack that become the rows and the columns.
+_KEPT_AXES = {"z": (1, 2), "y": (0, 2), "x": (1, 0)}
+
 
 def _in_chunks(image: Lazy, reduction: str, letter: str, dtype: str) -> Lazy:
     model = projected(image.probe(), reduction, letter, dtype)
-    if image.ndim < 3:
-        names = image.axes.names[: len(image.frames)]
-        spacing = (
-            image.axes.spacing and (image.axes.spacing[-1],) * (3 - image.ndim) + image.axes.spacing
-        )
-        stack = image.array().reshape(image.frames + (1,) * (3 - image.ndim) + image.grid.shape)
-        image = Lazy.of_dask(stack, image.axes._replace(names=names + "zyx", spacing=spacing)).but(
-            dtype=image.dtype
-        )
+    image = _as_stack(image)
     axis = "zyx".index(letter)
     if reduction in ("max", "min"):
         image = _thinned(image, axis, reduction)
     image = _in_whole_lines(image, axis)
-    across, line = {0: (1, 2), 1: (0, 2), 2: (1, 0)}[axis], slice(0, image.grid.shape[axis])
+    across, line = _KEPT_AXES[letter], slice(0, image.grid.shape[axis])
 
     def run(part: Part) -> Array:
         return projected(part.image(), reduction, letter, dtype)
@@ -43,6 +38,19 @@ def _in_chunks(image: Lazy, reduction: str, letter: str, dtype: str) -> Lazy:
     return derive(run, [image], model.dtype, window=window).but(grid=grid, axes=axes)
 
 
+def _as_stack(image: Lazy) -> Lazy:
+    """With leading axes of length 1 added, so that each frame has three."""
+    if image.ndim >= 3:
+        return image
+    missing, spacing = 3 - image.ndim, image.axes.spacing
+    axes = image.axes._replace(
+        names=image.axes.names[: len(image.frames)] + "zyx",
+        spacing=spacing and (spacing[-1],) * missing + spacing,
+    )
+    stack = image.array().reshape(image.frames + (1,) * missing + image.grid.shape)
+    return Lazy.of_dask(stack, axes).but(dtype=image.dtype)
+
+
 def _thinned(image: Lazy, axis: int, reduction: str) -> Lazy:
     """Of length 1 along the axis. Extremes merge exactly, so each chunk is read once."""
 
@@ -53,7 +61,7 @@ def _thinned(image: Lazy, axis: int, reduction: str) -> Lazy:
 
     place = len(image.frames) + axis
     thin = graphs.dask("array").reduction(
-        image.array(), fold, fold, place, True, image.dtype, split_every=8
+        image.array(), fold, fold, axis=place, keepdims=True, dtype=image.dtype, split_every=8
     )
     return Lazy.of_dask(thin, image.axes)
 

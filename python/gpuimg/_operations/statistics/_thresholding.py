@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -16,8 +16,16 @@ from gpuimg._engine.chunked.image import Lazy, added, derive, ready, survey
 from gpuimg._engine.chunked.nodes import Part
 from gpuimg._operations.statistics import _levels
 
-_Range = tuple[float, float]
-_Method = Callable[[_levels.Values, float, float], float]
+_Range: TypeAlias = tuple[float, float]
+_Method: TypeAlias = Callable[[_levels.Values, float, float], float]
+
+
+class _Tally(NamedTuple):
+    """What some chunks have counted, within the finite range of their whole frame."""
+
+    low: float
+    high: float
+    counts: Any
 
 
 def _ranges(image: Lazy) -> Any:
@@ -29,15 +37,17 @@ def _above(
 ) -> Lazy:
     """One pass finds the range and one adds up ``count``, from which ``choose`` takes a level."""
 
-    def counted(part: Part, limits: _Range) -> tuple[_Range, Any]:
-        return limits, count(part.image(), *limits) if limits[0] < limits[1] else 0
+    def counted(part: Part, limits: _Range) -> _Tally:
+        low, high = limits
+        return _Tally(low, high, count(part.image(), low, high) if low < high else 0)
 
-    def merge(parts: list[tuple[_Range, Any]]) -> tuple[_Range, Any]:
-        return parts[0][0], added([counts for _, counts in parts])
+    def merge(tallies: list[_Tally]) -> _Tally:
+        return tallies[0]._replace(counts=added([tally.counts for tally in tallies]))
 
-    def level(table: tuple[_Range, Any]) -> float:
-        (low, high), counts = table
-        return choose(counts, low, high) if low < high else _levels.without_contrast(low, high)
+    def level(tally: _Tally) -> float:
+        if tally.low < tally.high:
+            return choose(tally.counts, tally.low, tally.high)
+        return _levels.without_contrast(tally.low, tally.high)
 
     levels = survey(derive(counted, [image], tables=[_ranges(image)]), merge, level)
     return derive(
@@ -58,16 +68,17 @@ def otsu_in_chunks(source: Lazy, dtype: str) -> Lazy:
     )
 
 
+def _level(values: _levels.Values, choose: _Method, low: float, high: float) -> float:
+    return choose(values, low, high) if low < high else _levels.without_contrast(low, high)
+
+
 def _iterated(image: Lazy, dtype: Any) -> Lazy:
     """Li's method takes as many passes as the pixels ask for, so they run now."""
     (image,) = ready(image)
+    ranges = graphs.computed(_ranges(image))
     levels = {
-        frame: _levels.li(_levels.Values.of_chunks(image.picked(0, frame)), low, high)
-        if low < high
-        else _levels.without_contrast(low, high)
-        for frame, (low, high) in zip(
-            np.ndindex(*image.frames), graphs.computed(_ranges(image)), strict=True
-        )
+        frame: _level(_levels.Values.of_chunks(image.picked(0, frame)), _levels.li, *limits)
+        for frame, limits in zip(np.ndindex(*image.frames), ranges, strict=True)
     }
     return derive(
         lambda part: compute("a > b", dtype, a=part.image(), b=levels[part.frame]), [image], dtype
@@ -84,22 +95,16 @@ def _in_chunks(image: Lazy, choose: _Method, dtype: str) -> Lazy:
             return _levels.sums_up_to(chunk, low, high)
         return _levels.counts(chunk, low, high)
 
-    # Each of these methods asks one question of the pixels, which `count` has answered.
-    return _above(
-        image,
-        dtype,
-        count,
-        lambda counts, *ends: choose(_levels.Values(kind, size, lambda *_: counts), *ends),
-    )
+    def level(counts: Any, low: float, high: float) -> float:
+        # Each of these methods asks one question of the pixels, which `count` has answered.
+        return choose(_levels.Values(dtype=kind, size=size, total=lambda *_: counts), low, high)
+
+    return _above(image, dtype, count, level)
 
 
 @step(chunks=_in_chunks)
 def above_level(source: ImageLike, choose: _Method, dtype: object) -> Array:
     """A mask of the pixels above the level that one of the methods in ``_levels`` chooses."""
     image = as_array(source)
-    low, high = _levels.finite_range(image)
-    if low < high:
-        level = choose(_levels.Values.of(image), low, high)
-    else:
-        level = _levels.without_contrast(low, high)
+    level = _level(_levels.Values.of(image), choose, *_levels.finite_range(image))
     return compute("a > b", dtype, a=image, b=level)
