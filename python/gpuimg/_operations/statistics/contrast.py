@@ -29,10 +29,22 @@ _BINS = 256
 
 @operation(result=None, reach=Reach.ARRAY, chunks=STEP_BY_STEP, as_given=True)
 def percentile(input_image: ImageLike, percentile: float | Sequence[float] = 50.0) -> Any:
-    """The value below which this percentage of the pixels lies, or a list for several.
+    """Find the value below which a given percentage of the pixels lies.
 
     It is exact, and interpolates between two pixels as ``numpy.percentile`` does. Any NaN gives
     NaN.
+
+    Parameters
+    ----------
+    input_image : array_like
+        The image. All its time points and channels count together.
+    percentile : float or sequence of float, optional
+        From 0 to 100; 50 gives the median.
+
+    Returns
+    -------
+    float or list of float
+        The value, or one for each percentage of a sequence.
 
     Examples
     --------
@@ -58,7 +70,7 @@ def _normalized_in_chunks(
     return derive(lambda part: _stretch(part.image(), limits[part.frame], dtype), [image], dtype)
 
 
-@operation(result="float32", reach=Reach.FRAME, chunks=_normalized_in_chunks, categories=["filter"])
+@operation(result="float32", reach=Reach.FRAME, categories=["filter"], chunks=_normalized_in_chunks)
 def normalize(
     input_image: ImageLike,
     output_image: Destination = None,
@@ -69,13 +81,32 @@ def normalize(
 ) -> Array:
     """Stretch the range between two percentiles to that from 0 to 1, and clip the rest.
 
-    −1 stands for the smallest or largest pixel. A constant image gives zeros, and any NaN makes all
-    pixels NaN; ``nan_to_num`` removes those.
+    Percentiles such as 1 and 99.8 keep a few hot pixels from setting the scale. A constant image
+    gives zeros, and any NaN makes all pixels NaN; ``nan_to_num`` removes those.
+
+    Parameters
+    ----------
+    input_image : array_like
+        The image. Each time point and channel is stretched on its own.
+    output_image : array, optional
+        An array to write the result into.
+    low_percentile, high_percentile : float, optional
+        The percentiles, from 0 to 100, that become 0 and 1. −1 stands for the smallest or the
+        largest pixel.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The image with values from 0 to 1.
 
     Examples
     --------
     >>> print(gpuimg.normalize([10, 15, 30]))
     [0.   0.25 1.  ]
+    >>> print(gpuimg.normalize([10, 15, 20, 30, 999], high_percentile=75))
+    [0.   0.25 0.5  1.   1.  ]
     """
     image, shares = as_array(input_image), _stretch_shares(low_percentile, high_percentile)
     if not image.size:
@@ -116,13 +147,41 @@ def clahe(
     *,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """Contrast-limited adaptive histogram equalisation.
+    """Raise the local contrast, by contrast-limited adaptive histogram equalisation.
 
-    Each tile, ``tile_size`` pixels wide, gets a histogram of 256 bins between the two intensities,
-    which default to the image's range. No bin keeps more than the share ``clip_limit`` of the
-    tile's pixels, and the excess is spread over all bins; 0 or 1 sets no limit. A pixel becomes its
-    place in the histograms of the nearest tiles, blended linearly and scaled to the same range.
-    NaN stays NaN.
+    It shows detail in dim and bright regions at once, but intensities can no longer be compared
+    afterwards.
+
+    Each tile gets a histogram of 256 bins between the two intensities. A pixel becomes its place in
+    the histograms of the nearest tiles, blended linearly and scaled to the same range. NaN stays
+    NaN.
+
+    Parameters
+    ----------
+    input_image : array_like
+        The image or stack.
+    output_image : array, optional
+        An array to write the result into.
+    tile_size : int, optional
+        The width of a tile along each axis, in pixels.
+    clip_limit : float, optional
+        No bin keeps more than this share of the tile's pixels, and the excess is spread over all
+        bins. A larger one gives more contrast and more noise; 0 or 1 sets no limit.
+    minimum_intensity, maximum_intensity : float, optional
+        The range of the histograms and of the result. NaN stands for the smallest or the largest
+        finite pixel.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The equalised image.
+
+    Examples
+    --------
+    >>> print(gpuimg.clahe([0, 1, 2, 100], clip_limit=0))
+    [ 25.  50.  75. 100.]
     """
     image, size = as_array(input_image), whole_number(tile_size, "tile_size")
     limit = number(clip_limit, "clip_limit")

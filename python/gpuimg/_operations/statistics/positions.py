@@ -5,14 +5,14 @@ from __future__ import annotations
 import functools
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gpuimg._array import Array, add_up, as_array, pixels_of, with_axes
 from gpuimg._core import fused, project
-from gpuimg._engine import ImageLike, Reach, operation
+from gpuimg._engine import ImageLike, MaskLike, Reach, operation
 from gpuimg._engine.chunked.boxes import corner_of
 from gpuimg._engine.chunked.image import Lazy, listed
 from gpuimg._engine.chunked.nodes import Part
@@ -31,18 +31,25 @@ _ACROSS = (0, 1), (0, 2), (1, 2)
 _SHORTEST_PROJECTED = 16
 
 
-def _position_in_chunks(source: Lazy, *, largest: bool) -> tuple[int, ...]:
-    def candidate(part: Part, chunk: Array) -> tuple[bool, float, tuple[int, ...]]:
-        value = pixels_of(chunk).extremes()[largest]
-        place = (maximum_position if largest else minimum_position)(chunk)
-        rank = 0 if math.isnan(value) else -value if largest else value
-        return (
-            not math.isnan(value),
-            rank,
-            (*part.frame, *np.add(place, corner_of(part.box)).tolist()),
-        )
+class _Candidate(NamedTuple):
+    """A chunk's extreme. The least of them wins, so the order of the fields matters."""
 
-    return tuple(min(listed(candidate, source))[2])
+    is_number: bool
+    rank: float
+    place: tuple[int, ...]
+
+
+def _position_in_chunks(source: Lazy, *, largest: bool) -> tuple[int, ...]:
+    def candidate(part: Part, chunk: Array) -> _Candidate:
+        value = pixels_of(chunk).extremes()[largest]
+        within = (maximum_position if largest else minimum_position)(chunk)
+        place = (*part.frame, *np.add(within, corner_of(part.box)).tolist())
+        if math.isnan(value):
+            return _Candidate(is_number=False, rank=0, place=place)
+        return _Candidate(is_number=True, rank=-value if largest else value, place=place)
+
+    best: _Candidate = min(listed(candidate, source))
+    return best.place
 
 
 @operation(
@@ -52,7 +59,19 @@ def _position_in_chunks(source: Lazy, *, largest: bool) -> tuple[int, ...]:
     as_given=True,
 )
 def maximum_position(source: ImageLike) -> tuple[int, ...]:
-    """The index of the first largest pixel, in array order.
+    """Find where the largest pixel is.
+
+    The first of equal pixels wins, and NaN wins over any number.
+
+    Parameters
+    ----------
+    source : array_like
+        The image. All its time points and channels count together.
+
+    Returns
+    -------
+    tuple of int
+        Its index in array order, such as (z, y, x).
 
     Examples
     --------
@@ -70,7 +89,25 @@ def maximum_position(source: ImageLike) -> tuple[int, ...]:
     as_given=True,
 )
 def minimum_position(source: ImageLike) -> tuple[int, ...]:
-    """The index of the first smallest pixel, in array order."""
+    """Find where the smallest pixel is.
+
+    The first of equal pixels wins, and NaN wins over any number.
+
+    Parameters
+    ----------
+    source : array_like
+        The image. All its time points and channels count together.
+
+    Returns
+    -------
+    tuple of int
+        Its index in array order, such as (z, y, x).
+
+    Examples
+    --------
+    >>> gpuimg.minimum_position([[3, 1], [4, 2]])
+    (0, 1)
+    """
     image = as_array(source)
     return tuple(map(int, np.unravel_index(image.argmin(), image.shape)))
 
@@ -86,8 +123,25 @@ def _box_in_chunks(source: Lazy) -> list[int]:
 
 
 @operation(result=None, reach=Reach.ARRAY, chunks=_box_in_chunks, as_given=True)
-def bounding_box(source: ImageLike) -> list[int]:
-    """The smallest x, y and z of the non-zero pixels, then the largest. All 0 if there is none.
+def bounding_box(source: MaskLike) -> list[int]:
+    """Find the smallest box that holds all non-zero pixels.
+
+    The coordinates run x, y, z, unlike an array's indices, and both ends are included.
+
+    Parameters
+    ----------
+    source : array_like
+        A mask or an image, of one time point and channel.
+
+    Returns
+    -------
+    list of int
+        The smallest x, y and z of the non-zero pixels, then the largest. All are 0 if there is no
+        such pixel.
+
+    See Also
+    --------
+    measure : Gives a box for each labelled object.
 
     Examples
     --------
@@ -133,7 +187,23 @@ def _profiles(stack: Array, dtype: str) -> list[NDArray[Any]]:
 
 @operation(result=None, reach=Reach.ARRAY, as_given=True)
 def center_of_mass(source: ImageLike) -> list[float]:
-    """The mean x, y and z, weighted by the pixels. NaN if those add up to 0.
+    """Find the mean position of the pixels, weighted by their values.
+
+    A background above 0 pulls it towards the middle of the image, so subtract that first.
+
+    Parameters
+    ----------
+    source : array_like
+        An image or a mask, of one time point and channel.
+
+    Returns
+    -------
+    list of float
+        The x, y and z, in pixels. They are NaN if the pixels add up to 0.
+
+    See Also
+    --------
+    measure : Gives a centre for each labelled object.
 
     Examples
     --------

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any, Literal
 
 from numpy.typing import DTypeLike
@@ -12,7 +11,6 @@ from gpuimg._base.arguments import number, pixel_type
 from gpuimg._base.errors import ArgumentError
 from gpuimg._core import histogram
 from gpuimg._engine import STEP_BY_STEP, Destination, ImageLike, Reach, operation
-from gpuimg._operations._family import member, publish
 from gpuimg._operations._filtering import filtered
 from gpuimg._operations._footprints import Radii, in_pixels, radii
 from gpuimg._operations.linear.gaussian import gaussian_blur
@@ -30,45 +28,201 @@ __all__ = [
 ]
 
 
-@operation(result="uint8", reach=Reach.FRAME, chunks=otsu_in_chunks, categories=["binarize"])
+@operation(result="uint8", reach=Reach.FRAME, categories=["binarize"], chunks=otsu_in_chunks)
 def threshold_otsu(
     source: ImageLike, destination: Destination = None, *, dtype: DTypeLike | None = None
 ) -> Array:
-    """A uint8 mask that is 1 where the image is above Otsu's threshold.
+    """Mark the pixels above Otsu's threshold, which best separates dark from bright.
 
-    The threshold is ``min + k * (max - min) / 255`` for the bin ``k`` of a 256-bin ``histogram``
-    that best separates dark from bright; the lowest such bin wins a tie. NaN is background, and a
-    constant image gives zeros.
+    The usual first choice, if both objects and background take up a fair share of the image. The
+    threshold is ``min + k * (max - min) / 255`` for the best bin ``k`` of a 256-bin ``histogram``;
+    the lowest such bin wins a tie. NaN is background, and a constant image gives zeros.
+
+    Parameters
+    ----------
+    source : array_like
+        Bright objects on a dark background. Each time point and channel gets its own threshold.
+    destination : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of uint8.
+
+    Returns
+    -------
+    Array
+        A mask that is 1 where the image is above the threshold, and else 0.
+
+    See Also
+    --------
+    threshold_triangle : For few or faint objects.
+    threshold_local : For an uneven background.
 
     Examples
     --------
-    >>> print(gpuimg.threshold_otsu([10, 10, 200, 210, 10]))
-    [0 0 1 1 0]
+    >>> print(gpuimg.threshold_otsu([0, 1, 4, 6, 25, 32, 34, 40, 85, 98]))
+    [0 0 0 0 0 0 0 1 1 1]
     """
     image = as_array(source)
     return with_pixels(image, histogram.threshold_otsu(pixels_of(image), pixel_type(dtype)))
 
 
-def _global(
-    choose: Callable[[_levels.Values, float, float], float], level: str
-) -> Callable[..., Array]:
-    def body(
-        input_image: ImageLike, output_image: Destination = None, *, dtype: DTypeLike | None = None
-    ) -> Array:
-        """The threshold is that of scikit-image's function of this name, for the finite pixels.
-        NaN is background, and a constant image gives zeros.
-        """
-        return above_level(input_image, choose, dtype)
+@operation(result="uint8", reach=Reach.FRAME, categories=["binarize"], chunks=STEP_BY_STEP)
+def threshold_isodata(
+    input_image: ImageLike, output_image: Destination = None, *, dtype: DTypeLike | None = None
+) -> Array:
+    """Mark the pixels above the level midway between the means of both sides.
 
-    described = member(body, f"A uint8 mask that is 1 where the image is above {level}.")
-    return operation(result="uint8", reach=Reach.FRAME, chunks=STEP_BY_STEP)(described)
+    This is the method of Ridler and Calvard. If several levels are such a midpoint, the lowest
+    counts. The threshold is that of scikit-image's function of this name, for the finite pixels.
+    NaN is background, and a constant image gives zeros.
+
+    Parameters
+    ----------
+    input_image : array_like
+        Bright objects on a dark background. Each time point and channel gets its own threshold.
+    output_image : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of uint8.
+
+    Returns
+    -------
+    Array
+        A mask that is 1 where the image is above the threshold, and else 0.
+
+    Examples
+    --------
+    >>> print(gpuimg.threshold_isodata([0, 1, 4, 6, 25, 32, 34, 40, 85, 98]))
+    [0 0 0 0 0 0 0 0 1 1]
+    """
+    return above_level(input_image, _levels.isodata, dtype)
 
 
-threshold_isodata = _global(_levels.isodata, "the level midway between the means of both sides")
-threshold_li = _global(_levels.li, "Li's level of minimum cross entropy")
-threshold_mean = _global(_levels.mean, "its mean")
-threshold_triangle = _global(_levels.triangle, "the knee of its histogram's longer tail")
-threshold_yen = _global(_levels.yen, "Yen's level of maximum correlation")
+@operation(result="uint8", reach=Reach.FRAME, categories=["binarize"], chunks=STEP_BY_STEP)
+def threshold_li(
+    input_image: ImageLike, output_image: Destination = None, *, dtype: DTypeLike | None = None
+) -> Array:
+    """Mark the pixels above Li's level of minimum cross entropy.
+
+    It often lies below Otsu's, and so keeps more of the dim objects. The threshold is that of
+    scikit-image's function of this name, for the finite pixels. NaN is background, and a constant
+    image gives zeros.
+
+    Parameters
+    ----------
+    input_image : array_like
+        Bright objects on a dark background. Each time point and channel gets its own threshold.
+    output_image : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of uint8.
+
+    Returns
+    -------
+    Array
+        A mask that is 1 where the image is above the threshold, and else 0.
+
+    Examples
+    --------
+    >>> print(gpuimg.threshold_li([0, 1, 4, 6, 25, 32, 34, 40, 85, 98]))
+    [0 0 0 0 1 1 1 1 1 1]
+    """
+    return above_level(input_image, _levels.li, dtype)
+
+
+@operation(result="uint8", reach=Reach.FRAME, categories=["binarize"], chunks=STEP_BY_STEP)
+def threshold_mean(
+    input_image: ImageLike, output_image: Destination = None, *, dtype: DTypeLike | None = None
+) -> Array:
+    """Mark the pixels above the image's mean.
+
+    A quick first guess, for objects that cover much of the image. The threshold is that of
+    scikit-image's function of this name, for the finite pixels. NaN is background, and a constant
+    image gives zeros.
+
+    Parameters
+    ----------
+    input_image : array_like
+        Bright objects on a dark background. Each time point and channel gets its own threshold.
+    output_image : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of uint8.
+
+    Returns
+    -------
+    Array
+        A mask that is 1 where the image is above the threshold, and else 0.
+
+    Examples
+    --------
+    >>> print(gpuimg.threshold_mean([0, 1, 4, 6, 25, 32, 34, 40, 85, 98]))
+    [0 0 0 0 0 0 1 1 1 1]
+    """
+    return above_level(input_image, _levels.mean, dtype)
+
+
+@operation(result="uint8", reach=Reach.FRAME, categories=["binarize"], chunks=STEP_BY_STEP)
+def threshold_triangle(
+    input_image: ImageLike, output_image: Destination = None, *, dtype: DTypeLike | None = None
+) -> Array:
+    """Mark the pixels above the knee of the histogram's longer tail.
+
+    It suits few or faint objects, where the histogram has only the background's peak. The threshold
+    is that of scikit-image's function of this name, for the finite pixels. NaN is background, and a
+    constant image gives zeros.
+
+    Parameters
+    ----------
+    input_image : array_like
+        Bright objects on a dark background. Each time point and channel gets its own threshold.
+    output_image : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of uint8.
+
+    Returns
+    -------
+    Array
+        A mask that is 1 where the image is above the threshold, and else 0.
+
+    Examples
+    --------
+    >>> print(gpuimg.threshold_triangle([0, 1, 4, 6, 25, 32, 34, 40, 85, 98]))
+    [0 0 1 1 1 1 1 1 1 1]
+    """
+    return above_level(input_image, _levels.triangle, dtype)
+
+
+@operation(result="uint8", reach=Reach.FRAME, categories=["binarize"], chunks=STEP_BY_STEP)
+def threshold_yen(
+    input_image: ImageLike, output_image: Destination = None, *, dtype: DTypeLike | None = None
+) -> Array:
+    """Mark the pixels above Yen's level of maximum correlation.
+
+    It is often chosen for small, bright spots. The threshold is that of scikit-image's function of
+    this name, for the finite pixels. NaN is background, and a constant image gives zeros.
+
+    Parameters
+    ----------
+    input_image : array_like
+        Bright objects on a dark background. Each time point and channel gets its own threshold.
+    output_image : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of uint8.
+
+    Returns
+    -------
+    Array
+        A mask that is 1 where the image is above the threshold, and else 0.
+
+    Examples
+    --------
+    >>> print(gpuimg.threshold_yen([0, 1, 4, 6, 25, 32, 34, 40, 85, 98]))
+    [0 0 0 0 0 1 1 1 1 1]
+    """
+    return above_level(input_image, _levels.yen, dtype)
 
 
 def _radii(image: Array, block_size: float, unit: str | None) -> tuple[float, float, float]:
@@ -92,11 +246,34 @@ def threshold_local(
     unit: str | None = None,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """A uint8 mask that is 1 where a pixel is above its neighbourhood's average minus ``offset``.
+    """Mark the pixels that are brighter than their surroundings.
 
-    The average is over a box ``block_size`` wide, or by a Gaussian with σ = (``block_size`` − 1) /
-    6. The size counts pixels along x unless ``unit`` is given, and follows the image's spacing.
-    This is ``image > skimage.filters.threshold_local(image, …, mode="nearest")``.
+    Use it where the lighting is too uneven for one threshold. Borders repeat the edge pixel. This
+    is ``image > skimage.filters.threshold_local(image, …, mode="nearest")``.
+
+    Parameters
+    ----------
+    image : array_like
+        Bright objects on a darker background.
+    destination : array, optional
+        An array to write the result into.
+    block_size : float, optional
+        The width of the surroundings; choose it larger than the objects. It counts pixels along x
+        unless ``unit`` is given, and follows the image's spacing along the other axes.
+    method : {"gaussian", "mean", "median"}, optional
+        How to average the surroundings: by a Gaussian with ``σ = (block_size - 1) / 6``, or by the
+        mean or median of a box that wide.
+    offset : float, optional
+        It is subtracted from the average, so a negative one keeps noise out of the mask.
+    unit : str, optional
+        The unit of ``block_size``, such as ``"um"``. The image must then have a spacing and a unit.
+    dtype : dtype, optional
+        The result's type, instead of uint8.
+
+    Returns
+    -------
+    Array
+        A mask that is 1 where a pixel is above the average minus ``offset``, and else 0.
 
     Examples
     --------
@@ -112,6 +289,3 @@ def threshold_local(
     else:
         raise ArgumentError(f"method must be 'gaussian', 'mean' or 'median', not {method!r}")
     return compute("a > b - c", dtype, a=source, b=level, c=number(offset, "offset"))
-
-
-publish(globals())

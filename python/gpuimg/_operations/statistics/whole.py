@@ -15,7 +15,7 @@ from gpuimg._base.axes import unnamed_axes
 from gpuimg._base.errors import ArgumentError, warn
 from gpuimg._core import Device
 from gpuimg._core import histogram as core_histogram
-from gpuimg._engine import Destination, ImageLike, Reach, operation
+from gpuimg._engine import Destination, ImageLike, MaskLike, Reach, operation
 from gpuimg._engine.chunked.image import Lazy, derive, listed, ready, total
 from gpuimg._engine.chunked.nodes import Part
 from gpuimg._operations.statistics._levels import (
@@ -45,7 +45,17 @@ __all__ = [
     as_given=True,
 )
 def minimum_of_all_pixels(source: ImageLike) -> float:
-    """The smallest pixel, or NaN if any pixel is NaN.
+    """Find the smallest pixel.
+
+    Parameters
+    ----------
+    source : array_like
+        The image. All its time points and channels count together.
+
+    Returns
+    -------
+    float
+        Its value, or NaN if any pixel is NaN.
 
     Examples
     --------
@@ -62,7 +72,19 @@ def minimum_of_all_pixels(source: ImageLike) -> float:
     as_given=True,
 )
 def maximum_of_all_pixels(source: ImageLike) -> float:
-    """The largest pixel, or NaN if any pixel is NaN. Of a label image, the number of objects.
+    """Find the largest pixel.
+
+    Of labels that run from 1 without gaps, this is the number of objects.
+
+    Parameters
+    ----------
+    source : array_like
+        The image. All its time points and channels count together.
+
+    Returns
+    -------
+    float
+        Its value, or NaN if any pixel is NaN.
 
     Examples
     --------
@@ -79,10 +101,24 @@ def _sum_in_chunks(source: Lazy) -> int | float:
 
 @operation(result=None, reach=Reach.ARRAY, chunks=_sum_in_chunks, as_given=True)
 def sum_of_all_pixels(source: ImageLike) -> int | float:
-    """The exact sum: an ``int`` for integer pixels, and for floats rounded once to a ``float``.
+    """Add up all pixels, exactly.
+
+    Of a mask of 0 and 1, this is the number of foreground pixels.
+
+    Parameters
+    ----------
+    source : array_like
+        The image. All its time points and channels count together.
+
+    Returns
+    -------
+    int or float
+        An ``int`` for integer pixels. For floats, the exact sum rounded once to a ``float``.
 
     Examples
     --------
+    >>> gpuimg.sum_of_all_pixels([[3, 1], [4, 2]])
+    10
     >>> gpuimg.sum_of_all_pixels([2.0**60, 1.0, -(2.0**60)])
     1.0
     """
@@ -96,7 +132,17 @@ def sum_of_all_pixels(source: ImageLike) -> int | float:
     as_given=True,
 )
 def mean_of_all_pixels(source: ImageLike) -> float:
-    """``sum_of_all_pixels`` divided by the number of pixels.
+    """Average all pixels.
+
+    Parameters
+    ----------
+    source : array_like
+        The image. All its time points and channels count together.
+
+    Returns
+    -------
+    float
+        ``sum_of_all_pixels`` divided by the number of pixels.
 
     Examples
     --------
@@ -115,9 +161,27 @@ def _masked_minimum_in_chunks(source: Lazy, mask: Lazy) -> float:
     return float(np.min(lows)) if lows else math.nan
 
 
-@operation(result=None, reach=Reach.ARRAY, chunks=_masked_minimum_in_chunks, categories=["combine"])
-def minimum_of_masked_pixels(source: ImageLike, mask: ImageLike) -> float:
-    """The smallest pixel where ``mask`` is not 0, or NaN if there is none."""
+@operation(result=None, reach=Reach.ARRAY, categories=["combine"], chunks=_masked_minimum_in_chunks)
+def minimum_of_masked_pixels(source: ImageLike, mask: MaskLike) -> float:
+    """Find the smallest pixel within a mask.
+
+    Parameters
+    ----------
+    source : array_like
+        The image. All its time points and channels count together.
+    mask : array_like
+        Of the same shape. Only the pixels where it is not 0 count.
+
+    Returns
+    -------
+    float
+        Its value; NaN if the mask is empty, or if a pixel within it is NaN.
+
+    Examples
+    --------
+    >>> gpuimg.minimum_of_masked_pixels([3, 1, 4, 2], [1, 0, 1, 0])
+    3.0
+    """
     image = as_array(source)
     if not as_array(mask).any():
         return math.nan
@@ -133,9 +197,19 @@ def _squared_error_in_chunks(source1: Lazy, source2: Lazy) -> float:
     return _sum_in_chunks(derive(squares, [source1, source2], "float32")) / source1.size
 
 
-@operation(result=None, reach=Reach.ARRAY, chunks=_squared_error_in_chunks, categories=["combine"])
+@operation(result=None, reach=Reach.ARRAY, categories=["combine"], chunks=_squared_error_in_chunks)
 def mean_squared_error(source1: ImageLike, source2: ImageLike) -> float:
-    """The mean of ``(source1 - source2) ** 2``.
+    """Measure how much two images differ, as the mean of their squared differences.
+
+    Parameters
+    ----------
+    source1, source2 : array_like
+        Images of the same shape. All their time points and channels count together.
+
+    Returns
+    -------
+    float
+        The mean of ``(source1 - source2) ** 2``; 0 for equal images.
 
     Examples
     --------
@@ -161,7 +235,27 @@ def _equal_in_chunks(source1: Lazy, source2: Lazy) -> bool:
 
 @operation(result=None, reach=Reach.ARRAY, chunks=_equal_in_chunks, same_shapes=False)
 def array_equal(source1: ImageLike, source2: ImageLike) -> bool:
-    """Whether two images have the same shape and pixels. NaN equals nothing."""
+    """Tell whether two images have the same shape and pixels.
+
+    Their types and spacings may differ. NaN equals nothing, not even NaN.
+
+    Parameters
+    ----------
+    source1, source2 : array_like
+        The images to compare.
+
+    Returns
+    -------
+    bool
+        Whether they are equal.
+
+    Examples
+    --------
+    >>> gpuimg.array_equal([1, 2], [1.0, 2.0])
+    True
+    >>> gpuimg.array_equal([1, 2], [[1, 2]])
+    False
+    """
     first, second = as_array(source1), as_array(source2)
     return (
         first.shape == second.shape
@@ -199,13 +293,32 @@ def histogram(
     *,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """Count the pixels in ``num_bins`` bins.
+    """Count the pixels in bins of intensity.
 
     A pixel goes to bin ``floor((v - min) / (max - min) * (num_bins - 1) + 0.5)``, or to an end bin
-    if it is out of range. NaN is not counted. ``min`` and ``max`` are those of the finite pixels,
-    unless both intensities are given and ``determine_min_max`` is false.
+    if it is out of range. So the end bins are centred on ``min`` and ``max``, unlike NumPy's. NaN
+    is not counted.
 
-    Counts are float32, which rounds those above 2²⁴; ``dtype="uint32"`` keeps them exact.
+    Parameters
+    ----------
+    source : array_like
+        The image. All its time points and channels count together.
+    destination : array, optional
+        An array to write the result into.
+    num_bins : int, optional
+        The number of bins.
+    minimum_intensity, maximum_intensity : float, optional
+        ``min`` and ``max``, but only if both are given and ``determine_min_max`` is false.
+    determine_min_max : bool, optional
+        Take ``min`` and ``max`` from the finite pixels, whatever intensities are given.
+    dtype : dtype, optional
+        The result's type, instead of float32, which rounds counts above 2²⁴; ``"uint32"`` keeps
+        them exact.
+
+    Returns
+    -------
+    Array
+        A vector with the count of each bin.
 
     Examples
     --------

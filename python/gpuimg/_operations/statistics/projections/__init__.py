@@ -1,0 +1,4 @@
+"""Projections of a stack onto a plane."""
+
+from gpuimg._operations.statistics.projections.heights import *
+from gpuimg._operations.statistics.projections.intensities import *
