@@ -12,11 +12,14 @@ from gpuimg._array import Array, as_array
 from gpuimg._base.arguments import limit, whole_number
 from gpuimg._base.errors import ArgumentError
 from gpuimg._core import regions
-from gpuimg._engine import ImageLike, TableLike
+from gpuimg._engine import LabelsLike, TableLike
 from gpuimg._operations._objects import Column, Objects
 
 LARGEST = float(np.finfo(np.float32).max)
-STATISTICS = ["maximum", "mean", "median", "minimum", "mode", "standard_deviation"]
+
+# Conditions for formulas over a matrix.
+OF_OBJECTS = "ramp_x() > 0 and ramp_y() > 0"
+OFF_DIAGONAL = "ramp_x() != ramp_y()"
 
 _EDGES_AT_ONCE = 1 << 21
 
@@ -63,7 +66,7 @@ def count_of(n: float, name: str = "n") -> int:
     return int(n)
 
 
-def cells_of(labels: ImageLike) -> Objects:
+def cells_of(labels: LabelsLike) -> Objects:
     return Objects(labels, background=True)
 
 
@@ -74,11 +77,43 @@ def as_matrix(matrix: TableLike) -> Array:
     return found
 
 
+def as_square(matrix: TableLike) -> Array:
+    found = as_matrix(matrix)
+    if found.shape[0] != found.shape[1]:
+        raise ArgumentError(f"the matrix must be square, not of shape {found.shape}")
+    return found
+
+
 def from_matrix(matrix: TableLike) -> Edges:
     """The non-zero entries off the diagonal. Nodes are ids, and each has its column."""
     entries = as_matrix(matrix)
     rows, columns = (axis.get().astype(np.int64) for axis in entries.nonzero())
     return Edges(columns, rows, entries[entries != 0].get()).where(rows != columns)
+
+
+def from_index_list(indexlist: TableLike) -> Edges:
+    """From the id of each column, which count from 1, to the ids in it."""
+    ids = np.nan_to_num(as_matrix(indexlist).get().T).astype(np.int64)
+    nodes = np.repeat(np.arange(1, len(ids) + 1), ids.shape[1])
+    if ids.max(initial=0) > len(ids):
+        raise ArgumentError(f"the list names the id {ids.max()}, but has only {len(ids)} columns")
+    return Edges(nodes, ids.ravel(), np.ones(ids.size)).where(ids.ravel() > 0)
+
+
+def closest(
+    matrix: TableLike, n: int, *, first: int = 1, skips_self: bool = True, sign: int = 1
+) -> Edges:
+    """For each column from ``first``, its ``n`` smallest entries that are numbers.
+
+    A ``sign`` of -1 takes the largest instead.
+    """
+    values = sign * as_matrix(matrix).get()[first:, first:].astype(np.float32)
+    if skips_self:
+        np.fill_diagonal(values, np.nan)
+    rows = np.argsort(values, axis=0, kind="stable")[: count_of(n)].T
+    columns = np.broadcast_to(np.arange(len(rows))[:, None], rows.shape).ravel()
+    weights = sign * values[rows.ravel(), columns]
+    return Edges(columns + first, rows.ravel() + first, weights).where(~np.isnan(weights))
 
 
 def touching(cells: Objects) -> Edges:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gpuimg._base.arguments import sequence
-from gpuimg._engine import ImageLike, Reach, operation
+from gpuimg._engine import LabelsLike, Reach, operation
 from gpuimg._operations._objects import Column, Objects, quotient
 from gpuimg._operations.labels.reshaping import dilate_labels
 from gpuimg._operations.neighbours import _graphs as graphs
@@ -56,16 +56,55 @@ def _most_distant(points: Column) -> Column:
 
 @operation(result=None, reach=Reach.ARRAY, as_given=True)
 def statistics_of_labelled_neighbors(
-    label_image: ImageLike,
+    label_image: LabelsLike,
     proximal_distances: Sequence[float] = (10, 20, 40, 80, 160),
     nearest_neighbor_ns: Sequence[int] = (1, 2, 3, 4, 5, 6, 7, 8, 10, 20),
     dilation_radii: Sequence[int] = (5, 10),
 ) -> dict[str, Column]:
-    """A dict of float32 columns on each object's neighbours, for each id from 1 to the largest.
+    """Measure each object's neighbourhood in many ways, as a table.
 
-    They count the objects that touch it, also after ``dilate_labels`` by each radius, and those
-    within each distance; and they give the distances between centroids, and the sizes of contacts.
-    All count pixels. An absent id is NaN.
+    Objects touch if their pixels share a face. Distances run from centroid to centroid, and
+    contacts are counted in faces; both ignore the spacing. A touch portion is a contact's share of
+    the object's outline, which includes what faces the background but not the image's edge. The
+    background is a neighbour only in ``standard_deviation_touch_portion``. The columns are:
+
+    - ``label``, the id.
+    - ``touching_neighbor_count``; the minimum, average and maximum distance to those neighbours, as
+      in ``average_distance_of_touching_neighbors``; and the ratio of the maximum to the minimum.
+    - ``touch_count_sum``, and the minimum and maximum ``touch_count`` and ``touch_portion``.
+    - The number of neighbours above each of six portions, as in
+      ``touch_portion_above_0.2_neighbor_count``, and ``standard_deviation_touch_portion``.
+    - ``distance_to_most_distant_other``.
+    - Those that the three lists below ask for.
+
+    Parameters
+    ----------
+    label_image : array_like
+        A label image, with 0 for the background.
+    proximal_distances : sequence of float, optional
+        For each, the number of other objects within that many pixels, as in
+        ``proximal_neighbor_count_d10``.
+    nearest_neighbor_ns : sequence of int, optional
+        For each, the average and maximum distance to that many nearest objects, as in
+        ``average_distance_of_n3_nearest_neighbors``.
+    dilation_radii : sequence of int, optional
+        For each, the counts, distances and contact sizes of touching neighbours after
+        ``dilate_labels`` by that radius, as in ``touching_neighbor_count_dilated_r_5``.
+
+    Returns
+    -------
+    dict of numpy.ndarray
+        Columns with a row for each id from 1 to the largest, ready for ``pandas.DataFrame``. All
+        but ``label`` are float32, and NaN for an absent id. An object without neighbours gets 0,
+        or NaN for the ratio.
+
+    Examples
+    --------
+    >>> table = gpuimg.statistics_of_labelled_neighbors([[1, 2, 3, 0, 0, 4]])
+    >>> print(table["touching_neighbor_count"])
+    [1. 2. 1. 0.]
+    >>> print(table["average_distance_of_n1_nearest_neighbors"])
+    [1. 1. 1. 3.]
     """
     cells = cells_of(label_image)
     count, (columns, contacts) = len(cells), _of_touching(cells)

@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 import numpy as np
 from numpy.typing import DTypeLike
 
 from gpuimg._array import Array, converted, table
 from gpuimg._base.errors import ArgumentError
 from gpuimg._engine import Destination, Reach, TableLike, operation
-from gpuimg._operations._family import member, publish
-from gpuimg._operations._objects import Column, of_tables
+from gpuimg._operations._objects import Column
 from gpuimg._operations.neighbours import _graphs as graphs
-from gpuimg._operations.neighbours._graphs import as_matrix
-from gpuimg._operations.neighbours.matrices import _closest, _square
+from gpuimg._operations.neighbours._graphs import as_matrix, as_square
 
 __all__ = [
     "average_distance_of_n_closest_points",
@@ -41,6 +37,42 @@ def _row(values: Column, like: Array, dtype: object) -> Array:
     return converted(table([values], "float32", like.device), dtype)
 
 
+def _of_values(statistic: str, values: TableLike, touch_matrix: TableLike, dtype: object) -> Array:
+    matrix, given = as_square(touch_matrix), np.asarray(values).ravel()
+    if len(given) != len(matrix):
+        raise ArgumentError(
+            f"{len(given)} values do not fit a matrix of shape {matrix.shape}; "
+            "entry 0 is the background's"
+        )
+    edges = graphs.from_matrix(matrix).rising().both_ways()
+    return _row(graphs.of_neighbourhoods(statistic, [edges], given), matrix, dtype)
+
+
+def _of_distances(
+    statistic: str, distance_matrix: TableLike, touch_matrix: TableLike, dtype: object
+) -> Array:
+    distances, matrix = as_square(distance_matrix), as_square(touch_matrix)
+    if distances.shape != matrix.shape:
+        raise ArgumentError(f"the matrices have the shapes {distances.shape} and {matrix.shape}")
+    edges = graphs.from_matrix(matrix).without_background().rising().both_ways()
+    edges = edges._replace(weights=distances[edges.others, edges.nodes].get())
+    return _row(graphs.of_weights(statistic, [edges], len(matrix)), matrix, dtype)
+
+
+def _of_extremes(
+    statistic: str,
+    distance_matrix: TableLike,
+    n: int,
+    dtype: object,
+    *,
+    skips_self: bool = True,
+    sign: int = 1,
+) -> Array:
+    matrix = as_matrix(distance_matrix)
+    edges = graphs.closest(matrix, n, skips_self=skips_self, sign=sign)
+    return _row(graphs.of_weights(statistic, [edges], matrix.shape[1]), matrix, dtype)
+
+
 @operation(result="float32", reach=Reach.ARRAY)
 def count_touching_neighbors(
     touch_matrix: TableLike,
@@ -49,93 +81,603 @@ def count_touching_neighbors(
     *,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """One row with the number of non-zero entries in each column, off the diagonal."""
+    """List how many neighbours each object has in a touch matrix.
+
+    It counts the entries in each column that are not 0, apart from the diagonal. If the matrix is
+    filled on one side only, as from ``generate_n_nearest_neighbors_matrix``, first pass it through
+    ``symmetric_maximum_matrix``.
+
+    Parameters
+    ----------
+    touch_matrix : array_like
+        As from ``generate_touch_matrix``, with row and column 0 for the background.
+    touching_neighbors_count_destination : array, optional
+        An array to write the result into.
+    ignore_background : bool, optional
+        If false, the background counts as a neighbour, and gets a count of its own.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        One row with an entry for each column of the matrix. The first is the background's.
+
+    See Also
+    --------
+    touching_neighbor_count_map : Straight from a label image, as a map.
+
+    Examples
+    --------
+    >>> touches = gpuimg.generate_touch_matrix([1, 2, 3, 0, 4])
+    >>> print(gpuimg.count_touching_neighbors(touches))
+    [[0. 1. 2. 1. 0.]]
+    """
     matrix = as_matrix(touch_matrix)
     edges = graphs.from_matrix(matrix)
     edges = edges.without_background() if ignore_background else edges
     return _row(graphs.of_weights("count", [edges], matrix.shape[1]), matrix, dtype)
 
 
-def _of_values(statistic: str, parameters: str = "") -> Callable[..., Array]:
-    def body(
-        values: TableLike,
-        touch_matrix: TableLike,
-        destination: Destination = None,
-        *,
-        dtype: DTypeLike | None = None,
-    ) -> Array:
-        """Only the entries below the matrix's diagonal count, those of the background too."""
-        matrix, given = _square(touch_matrix), np.asarray(values).ravel()
-        if len(given) != len(matrix):
-            raise ArgumentError(
-                f"{len(given)} values do not fit a matrix of shape {matrix.shape}; "
-                "entry 0 is the background's"
-            )
-        edges = graphs.from_matrix(matrix).rising().both_ways()
-        return _row(graphs.of_neighbourhoods(statistic, [edges], given), matrix, dtype)
+@operation(result="float32", reach=Reach.ARRAY)
+def maximum_of_touching_neighbors(
+    values: TableLike,
+    touch_matrix: TableLike,
+    maximum_values_destination: Destination = None,
+    *,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """List the largest value among each object and its neighbours in a touch matrix.
 
-    name = statistic.replace("_", " ")
-    summary = f"One row with the {name} of each id's own value and those of its neighbours."
-    return of_tables(
-        member(body, summary, parameters or f"values touch_matrix {statistic}_values_destination")
-    )
+    The object's own value counts too. So does the background's, for objects that touch it; to
+    prevent that, set column 0 of the matrix to 0. A NaN among the values gives NaN.
 
+    Parameters
+    ----------
+    values : array_like
+        One value for each id, starting with the background's.
+    touch_matrix : array_like
+        As from ``generate_touch_matrix``, with row and column 0 for the background. Only the
+        entries below the diagonal are read, each for both of its ids.
+    maximum_values_destination : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of float32.
 
-def _of_distances(statistic: str, output: str = "distancelist_destination") -> Callable[..., Array]:
-    def body(
-        distance_matrix: TableLike,
-        touch_matrix: TableLike,
-        destination: Destination = None,
-        *,
-        dtype: DTypeLike | None = None,
-    ) -> Array:
-        distances, matrix = _square(distance_matrix), _square(touch_matrix)
-        if distances.shape != matrix.shape:
-            raise ArgumentError(
-                f"the matrices have the shapes {distances.shape} and {matrix.shape}"
-            )
-        edges = graphs.from_matrix(matrix).without_background().rising().both_ways()
-        edges = edges._replace(weights=distances[edges.others, edges.nodes].get())
-        return _row(graphs.of_weights(statistic, [edges], len(matrix)), matrix, dtype)
+    Returns
+    -------
+    Array
+        One row with an entry for each column of the matrix. The first is the background's.
 
-    summary = (
-        f"One row with each object's {statistic} distance to those that it touches, or else 0."
-    )
-    return of_tables(member(body, summary, f"distance_matrix touch_matrix {output}"))
+    See Also
+    --------
+    maximum_of_touching_neighbors_map : Straight from a map and a label image.
+
+    Examples
+    --------
+    >>> touches = gpuimg.generate_touch_matrix([1, 2, 3, 0])
+    >>> print(gpuimg.maximum_of_touching_neighbors([0, 2, 9, 3], touches))
+    [[3. 9. 9. 9.]]
+    """
+    return _of_values("maximum", values, touch_matrix, dtype)
 
 
-def _of_extremes(statistic: str, which: str, *, skips_self: bool = True) -> Callable[..., Array]:
-    def body(
-        distance_matrix: TableLike,
-        distance_vector_destination: Destination = None,
-        n: int = 1,
-        *,
-        dtype: DTypeLike | None = None,
-    ) -> Array:
-        matrix = as_matrix(distance_matrix)
-        edges = _closest(matrix, n, skips_self=skips_self, sign=1 if which == "shortest" else -1)
-        return _row(graphs.of_weights(statistic, [edges], matrix.shape[1]), matrix, dtype)
+@operation(result="float32", reach=Reach.ARRAY)
+def mean_of_touching_neighbors(
+    values: TableLike,
+    touch_matrix: TableLike,
+    mean_values_destination: Destination = None,
+    *,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """List the mean value among each object and its neighbours in a touch matrix.
 
-    summary = f"One row with the {statistic} of the ``n`` {which} distances in each column."
-    rule = "The diagonal does not count" if skips_self else "The diagonal counts"
-    return of_tables(member(body, f"{summary}\n\n{rule}; the background never does."))
+    The object's own value counts too. So does the background's, for objects that touch it; to
+    prevent that, set column 0 of the matrix to 0. A NaN among the values gives NaN.
+
+    Parameters
+    ----------
+    values : array_like
+        One value for each id, starting with the background's.
+    touch_matrix : array_like
+        As from ``generate_touch_matrix``, with row and column 0 for the background. Only the
+        entries below the diagonal are read, each for both of its ids.
+    mean_values_destination : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        One row with an entry for each column of the matrix. The first is the background's.
+
+    See Also
+    --------
+    mean_of_touching_neighbors_map : Straight from a map and a label image.
+
+    Examples
+    --------
+    >>> touches = gpuimg.generate_touch_matrix([1, 2, 3, 0])
+    >>> print(gpuimg.mean_of_touching_neighbors([0, 3, 9, 6], touches))
+    [[3. 6. 6. 5.]]
+    """
+    return _of_values("mean", values, touch_matrix, dtype)
 
 
-maximum_of_touching_neighbors = _of_values("maximum")
-mean_of_touching_neighbors = _of_values("mean")
-median_of_touching_neighbors = _of_values("median")
-minimum_of_touching_neighbors = _of_values("minimum")
-mode_of_touching_neighbors = _of_values("mode", "src_values touch_matrix dst_values")
-standard_deviation_of_touching_neighbors = _of_values("standard_deviation")
-average_distance_of_touching_neighbors = _of_distances("mean", "average_distancelist_destination")
-maximum_distance_of_touching_neighbors = _of_distances("maximum")
-minimum_distance_of_touching_neighbors = _of_distances("minimum")
-average_distance_of_n_shortest_distances = _of_extremes("mean", "shortest")
+@operation(result="float32", reach=Reach.ARRAY)
+def median_of_touching_neighbors(
+    values: TableLike,
+    touch_matrix: TableLike,
+    median_values_destination: Destination = None,
+    *,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """List the median value among each object and its neighbours in a touch matrix.
+
+    The object's own value counts too. So does the background's, for objects that touch it; to
+    prevent that, set column 0 of the matrix to 0. Of an even number of values, the median is the
+    upper of the middle two. A NaN among the values gives NaN.
+
+    Parameters
+    ----------
+    values : array_like
+        One value for each id, starting with the background's.
+    touch_matrix : array_like
+        As from ``generate_touch_matrix``, with row and column 0 for the background. Only the
+        entries below the diagonal are read, each for both of its ids.
+    median_values_destination : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        One row with an entry for each column of the matrix. The first is the background's.
+
+    Examples
+    --------
+    >>> touches = gpuimg.generate_touch_matrix([1, 2, 3, 0])
+    >>> print(gpuimg.median_of_touching_neighbors([0, 2, 9, 3], touches))
+    [[3. 9. 3. 3.]]
+    """
+    return _of_values("median", values, touch_matrix, dtype)
+
+
+@operation(result="float32", reach=Reach.ARRAY)
+def minimum_of_touching_neighbors(
+    values: TableLike,
+    touch_matrix: TableLike,
+    minimum_values_destination: Destination = None,
+    *,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """List the smallest value among each object and its neighbours in a touch matrix.
+
+    The object's own value counts too. So does the background's, for objects that touch it; to
+    prevent that, set column 0 of the matrix to 0. A NaN among the values gives NaN.
+
+    Parameters
+    ----------
+    values : array_like
+        One value for each id, starting with the background's.
+    touch_matrix : array_like
+        As from ``generate_touch_matrix``, with row and column 0 for the background. Only the
+        entries below the diagonal are read, each for both of its ids.
+    minimum_values_destination : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        One row with an entry for each column of the matrix. The first is the background's.
+
+    See Also
+    --------
+    minimum_of_touching_neighbors_map : Straight from a map and a label image.
+
+    Examples
+    --------
+    >>> touches = gpuimg.generate_touch_matrix([1, 2, 3, 0])
+    >>> print(gpuimg.minimum_of_touching_neighbors([0, 2, 9, 3], touches))
+    [[0. 2. 2. 0.]]
+    """
+    return _of_values("minimum", values, touch_matrix, dtype)
+
+
+@operation(result="float32", reach=Reach.ARRAY)
+def mode_of_touching_neighbors(
+    src_values: TableLike,
+    touch_matrix: TableLike,
+    dst_values: Destination = None,
+    *,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """List the commonest value among each object and its neighbours in a touch matrix.
+
+    The object's own value counts too. So does the background's, for objects that touch it; to
+    prevent that, set column 0 of the matrix to 0. A tie goes to the lowest value. A NaN among the
+    values gives NaN.
+
+    Parameters
+    ----------
+    src_values : array_like
+        One value for each id, starting with the background's.
+    touch_matrix : array_like
+        As from ``generate_touch_matrix``, with row and column 0 for the background. Only the
+        entries below the diagonal are read, each for both of its ids.
+    dst_values : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        One row with an entry for each column of the matrix. The first is the background's.
+
+    See Also
+    --------
+    mode_of_touching_neighbors_map : Straight from a map and a label image.
+
+    Examples
+    --------
+    >>> touches = gpuimg.generate_touch_matrix([1, 2, 3, 0])
+    >>> print(gpuimg.mode_of_touching_neighbors([0, 8, 2, 8], touches))
+    [[0. 2. 8. 0.]]
+    """
+    return _of_values("mode", src_values, touch_matrix, dtype)
+
+
+@operation(result="float32", reach=Reach.ARRAY)
+def standard_deviation_of_touching_neighbors(
+    values: TableLike,
+    touch_matrix: TableLike,
+    standard_deviation_values_destination: Destination = None,
+    *,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """List the standard deviation among each object and its neighbours in a touch matrix.
+
+    The object's own value counts too. So does the background's, for objects that touch it; to
+    prevent that, set column 0 of the matrix to 0. The variance divides by the number of values. A
+    NaN among the values gives NaN.
+
+    Parameters
+    ----------
+    values : array_like
+        One value for each id, starting with the background's.
+    touch_matrix : array_like
+        As from ``generate_touch_matrix``, with row and column 0 for the background. Only the
+        entries below the diagonal are read, each for both of its ids.
+    standard_deviation_values_destination : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        One row with an entry for each column of the matrix. The first is the background's.
+
+    See Also
+    --------
+    standard_deviation_of_touching_neighbors_map : Straight from a map and a label image.
+
+    Examples
+    --------
+    >>> touches = gpuimg.generate_touch_matrix([1, 2, 3, 0])
+    >>> print(gpuimg.standard_deviation_of_touching_neighbors([0, 2, 9, 3], touches).get().round(2))
+    [[1.5  3.5  3.09 3.74]]
+    """
+    return _of_values("standard_deviation", values, touch_matrix, dtype)
+
+
+@operation(result="float32", reach=Reach.ARRAY)
+def average_distance_of_touching_neighbors(
+    distance_matrix: TableLike,
+    touch_matrix: TableLike,
+    average_distancelist_destination: Destination = None,
+    *,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """List each object's mean distance to its neighbours in a touch matrix.
+
+    Neither the object itself nor the background counts.
+
+    Parameters
+    ----------
+    distance_matrix : array_like
+        As from ``generate_distance_matrix``, with row and column 0 for the background.
+    touch_matrix : array_like
+        As from ``generate_touch_matrix``, and of the same shape. Only the entries below the
+        diagonal are read, each for both of its ids.
+    average_distancelist_destination : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        One row with an entry for each column of the matrix. The first is the background's; it is 0,
+        and so is that of an object without neighbours.
+
+    See Also
+    --------
+    average_neighbor_distance_map : Straight from a label image, as a map.
+
+    Examples
+    --------
+    >>> labels = [[1, 2, 3, 3, 3, 0, 4]]
+    >>> points = gpuimg.centroids_of_labels(labels)
+    >>> distances = gpuimg.generate_distance_matrix(points, points)
+    >>> touches = gpuimg.generate_touch_matrix(labels)
+    >>> print(gpuimg.average_distance_of_touching_neighbors(distances, touches))
+    [[0.  1.  1.5 2.  0. ]]
+    """
+    return _of_distances("mean", distance_matrix, touch_matrix, dtype)
+
+
+@operation(result="float32", reach=Reach.ARRAY)
+def maximum_distance_of_touching_neighbors(
+    distance_matrix: TableLike,
+    touch_matrix: TableLike,
+    distancelist_destination: Destination = None,
+    *,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """List each object's longest distance to its neighbours in a touch matrix.
+
+    Neither the object itself nor the background counts.
+
+    Parameters
+    ----------
+    distance_matrix : array_like
+        As from ``generate_distance_matrix``, with row and column 0 for the background.
+    touch_matrix : array_like
+        As from ``generate_touch_matrix``, and of the same shape. Only the entries below the
+        diagonal are read, each for both of its ids.
+    distancelist_destination : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        One row with an entry for each column of the matrix. The first is the background's; it is 0,
+        and so is that of an object without neighbours.
+
+    Examples
+    --------
+    >>> labels = [[1, 2, 3, 3, 3, 0, 4]]
+    >>> points = gpuimg.centroids_of_labels(labels)
+    >>> distances = gpuimg.generate_distance_matrix(points, points)
+    >>> touches = gpuimg.generate_touch_matrix(labels)
+    >>> print(gpuimg.maximum_distance_of_touching_neighbors(distances, touches))
+    [[0. 1. 2. 2. 0.]]
+    """
+    return _of_distances("maximum", distance_matrix, touch_matrix, dtype)
+
+
+@operation(result="float32", reach=Reach.ARRAY)
+def minimum_distance_of_touching_neighbors(
+    distance_matrix: TableLike,
+    touch_matrix: TableLike,
+    distancelist_destination: Destination = None,
+    *,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """List each object's shortest distance to its neighbours in a touch matrix.
+
+    Neither the object itself nor the background counts.
+
+    Parameters
+    ----------
+    distance_matrix : array_like
+        As from ``generate_distance_matrix``, with row and column 0 for the background.
+    touch_matrix : array_like
+        As from ``generate_touch_matrix``, and of the same shape. Only the entries below the
+        diagonal are read, each for both of its ids.
+    distancelist_destination : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        One row with an entry for each column of the matrix. The first is the background's; it is 0,
+        and so is that of an object without neighbours.
+
+    Examples
+    --------
+    >>> labels = [[1, 2, 3, 3, 3, 0, 4]]
+    >>> points = gpuimg.centroids_of_labels(labels)
+    >>> distances = gpuimg.generate_distance_matrix(points, points)
+    >>> touches = gpuimg.generate_touch_matrix(labels)
+    >>> print(gpuimg.minimum_distance_of_touching_neighbors(distances, touches))
+    [[0. 1. 1. 2. 0.]]
+    """
+    return _of_distances("minimum", distance_matrix, touch_matrix, dtype)
+
+
+@operation(result="float32", reach=Reach.ARRAY)
+def average_distance_of_n_shortest_distances(
+    distance_matrix: TableLike,
+    distance_vector_destination: Destination = None,
+    n: int = 1,
+    *,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """List each point's mean distance to its ``n`` nearest neighbours in the same list.
+
+    The diagonal, which is a point's distance to itself, does not count, nor do the background and
+    NaN.
+
+    Parameters
+    ----------
+    distance_matrix : array_like
+        As from ``generate_distance_matrix``, with row and column 0 for the background.
+    distance_vector_destination : array, optional
+        An array to write the result into.
+    n : int, optional
+        How many distances to take from each column. If there are fewer, all of them count.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        One row with an entry for each column of the matrix. The first is the background's; it is 0,
+        and so is that of a column without distances.
+
+    See Also
+    --------
+    average_distance_of_n_nearest_distances : For a matrix between two different lists.
+
+    Examples
+    --------
+    >>> points = [[0, 1, 5], [0, 0, 0]]
+    >>> distances = gpuimg.generate_distance_matrix(points, points)
+    >>> print(gpuimg.average_distance_of_n_shortest_distances(distances, n=2))
+    [[0.  3.  2.5 4.5]]
+    """
+    return _of_extremes("mean", distance_matrix, n, dtype)
+
+
 average_distance_of_n_closest_points = average_distance_of_n_shortest_distances
-average_distance_of_n_nearest_distances = _of_extremes("mean", "shortest", skips_self=False)
-average_distance_of_n_far_off_distances = _of_extremes("mean", "longest")
-average_distance_of_n_far_off_points = average_distance_of_n_far_off_distances
-maximum_distance_of_n_shortest_distances = _of_extremes("maximum", "shortest")
-maximum_distance_of_n_closest_points = maximum_distance_of_n_shortest_distances
 
-publish(globals())
+
+@operation(result="float32", reach=Reach.ARRAY)
+def average_distance_of_n_nearest_distances(
+    distance_matrix: TableLike,
+    distance_vector_destination: Destination = None,
+    n: int = 1,
+    *,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """List each point's mean distance to the ``n`` nearest points of another list.
+
+    The diagonal counts here. So in a matrix of a list with itself, each point's nearest is itself,
+    at a distance of 0. The background and NaN do not count.
+
+    Parameters
+    ----------
+    distance_matrix : array_like
+        As from ``generate_distance_matrix``, with row and column 0 for the background.
+    distance_vector_destination : array, optional
+        An array to write the result into.
+    n : int, optional
+        How many distances to take from each column. If there are fewer, all of them count.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        One row with an entry for each column of the matrix. The first is the background's; it is 0,
+        and so is that of a column without distances.
+
+    See Also
+    --------
+    average_distance_of_n_shortest_distances : For a matrix of a list with itself.
+
+    Examples
+    --------
+    >>> nuclei, spots = [[0, 9], [0, 0]], [[1, 5], [0, 0]]
+    >>> distances = gpuimg.generate_distance_matrix(nuclei, spots)
+    >>> print(gpuimg.average_distance_of_n_nearest_distances(distances, n=1))
+    [[0. 1. 4.]]
+    """
+    return _of_extremes("mean", distance_matrix, n, dtype, skips_self=False)
+
+
+@operation(result="float32", reach=Reach.ARRAY)
+def average_distance_of_n_far_off_distances(
+    distance_matrix: TableLike,
+    distance_vector_destination: Destination = None,
+    n: int = 1,
+    *,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """List each point's mean distance to the ``n`` farthest points in the same list.
+
+    The diagonal, which is a point's distance to itself, does not count, nor do the background and
+    NaN.
+
+    Parameters
+    ----------
+    distance_matrix : array_like
+        As from ``generate_distance_matrix``, with row and column 0 for the background.
+    distance_vector_destination : array, optional
+        An array to write the result into.
+    n : int, optional
+        How many distances to take from each column. If there are fewer, all of them count.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        One row with an entry for each column of the matrix. The first is the background's; it is 0,
+        and so is that of a column without distances.
+
+    Examples
+    --------
+    >>> points = [[0, 1, 5, 9], [0, 0, 0, 0]]
+    >>> distances = gpuimg.generate_distance_matrix(points, points)
+    >>> print(gpuimg.average_distance_of_n_far_off_distances(distances, n=2))
+    [[0.  7.  6.  4.5 8.5]]
+    """
+    return _of_extremes("mean", distance_matrix, n, dtype, sign=-1)
+
+
+average_distance_of_n_far_off_points = average_distance_of_n_far_off_distances
+
+
+@operation(result="float32", reach=Reach.ARRAY)
+def maximum_distance_of_n_shortest_distances(
+    distance_matrix: TableLike,
+    distance_vector_destination: Destination = None,
+    n: int = 1,
+    *,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """List each point's distance to the farthest of its ``n`` nearest neighbours.
+
+    That is the radius around the point that holds ``n`` others. The diagonal, which is a point's
+    distance to itself, does not count, nor do the background and NaN.
+
+    Parameters
+    ----------
+    distance_matrix : array_like
+        As from ``generate_distance_matrix``, with row and column 0 for the background.
+    distance_vector_destination : array, optional
+        An array to write the result into.
+    n : int, optional
+        How many distances to take from each column. If there are fewer, all of them count.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        One row with an entry for each column of the matrix. The first is the background's; it is 0,
+        and so is that of a column without distances.
+
+    Examples
+    --------
+    >>> points = [[0, 1, 5], [0, 0, 0]]
+    >>> distances = gpuimg.generate_distance_matrix(points, points)
+    >>> print(gpuimg.maximum_distance_of_n_shortest_distances(distances, n=2))
+    [[0. 5. 4. 5.]]
+    """
+    return _of_extremes("maximum", distance_matrix, n, dtype)
+
+
+maximum_distance_of_n_closest_points = maximum_distance_of_n_shortest_distances
