@@ -50,3 +50,8 @@ def keep_objects(
     """
     objects = Objects(labels)
     return objects.keep(choose(objects), relabel)
+
+
+def renumbered(labels: LabelsLike) -> Array:
+    """From 1 without gaps, in the order of the ids."""
+    return keep_objects(labels, lambda objects: objects.ids > 0, relabel=True)

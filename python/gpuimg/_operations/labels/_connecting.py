@@ -7,7 +7,7 @@ even by a corner, then lie in one such window, and two windows side by side shar
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -22,6 +22,14 @@ from gpuimg._engine.chunked.held import held
 from gpuimg._engine.chunked.image import Lazy, derive, survey
 from gpuimg._engine.chunked.nodes import Node, Part
 from gpuimg._operations._objects import Column, Objects
+
+Connectivity: TypeAlias = Literal["box", "diamond"]
+
+
+def has_diagonals(connectivity: str) -> bool:
+    if connectivity not in ("box", "diamond", "sphere"):
+        raise ArgumentError(f"connectivity must be 'box' or 'diamond', not {connectivity!r}")
+    return connectivity == "box"
 
 
 class _Summary(NamedTuple):

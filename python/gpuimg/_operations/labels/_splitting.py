@@ -18,11 +18,12 @@ from gpuimg._engine.chunked.image import Lazy, derive, survey
 from gpuimg._engine.chunked.nodes import Part
 from gpuimg._operations._footprints import in_pixels, pixel_sizes
 from gpuimg._operations._objects import Column
-from gpuimg._operations.labels import flooding
-from gpuimg._operations.labels._connecting import connected_in_chunks
+from gpuimg._operations.labels._connecting import connected, connected_in_chunks
+from gpuimg._operations.labels._growing import grown
+from gpuimg._operations.labels._summits import Summits, seeds_at, spaced, summits
 from gpuimg._operations.labels._tallies import MergedObjects, tallies
 from gpuimg._operations.labels.distances import distance_transform
-from gpuimg._operations.labels.reshaping import _grown
+from gpuimg._operations.labels.flooding import find_peaks, watershed
 from gpuimg._operations.linear.gaussian import gaussian_blur
 
 
@@ -64,27 +65,32 @@ def _limits(lengths: Sequence[float], image: Lazy) -> list[int]:
     return [math.ceil(length) for length in lengths[-image.ndim :]]
 
 
-def _within(places: Column, box: tuple[slice, ...]) -> Column:
+def _lie_in(places: Column, box: tuple[slice, ...]) -> Column:
     return np.asarray(
         ((places >= corner_of(box)) & (places < [part.stop for part in box])).all(axis=1)
     )
 
 
-def _grown_in_chunks(seeds: Lazy, mask: Lazy, max_extent: float) -> Lazy:
+def _grown_in_chunks(spots: Lazy, mask: Lazy, max_extent: float) -> Lazy:
     limits = _limits([number(max_extent, "max_extent")] * 3, mask)
 
-    def grown(part: Part, clumps: _Clumps) -> Array:
-        starts, inside = part.images(clumps.extents.tolist())
-        return _grown(starts, inside)
+    def in_both(part: Part) -> Array:
+        marked, inside = part.images()
+        return marked & inside
 
+    def spread(part: Part, clumps: _Clumps) -> Array:
+        starts, inside = part.images(clumps.extents.tolist())
+        return grown(starts, inside)
+
+    seeds = connected_in_chunks(derive(in_both, [spots, mask], bool), diagonals=True)
     sources = [held(seeds, "uint32"), mask]
-    return derive(grown, sources, np.uint32, halo=limits, tables=[_clumps(mask, limits)])
+    return derive(spread, sources, np.uint32, halo=limits, tables=[_clumps(mask, limits)])
 
 
 @step(chunks=_grown_in_chunks)
-def grow_within_clumps(seeds: Array, mask: Array, max_extent: float) -> Array:
-    """Each pixel of the mask gets the label of the seed that reaches it first."""
-    return _grown(seeds, mask)
+def grow_within_clumps(spots: Array, mask: Array, max_extent: float) -> Array:
+    """Number the spots within the mask, and give each of its pixels the first to reach it."""
+    return grown(connected(spots & mask, diagonals=True), mask)
 
 
 class Splitting(NamedTuple):
@@ -116,24 +122,24 @@ def _split_in_chunks(mask: Lazy, how: Splitting, max_extent: float, unit: str | 
         """The clumps, their pixels' neighbours, the blur of those, and the way out."""
         return [int(length) for length in found.extents + 1 + blur + np.ceil(found.depth / spacing)]
 
-    def summits(part: Part, found: _Clumps) -> list[flooding.Summits]:
+    def own_summits(part: Part, found: _Clumps) -> list[Summits]:
         inside = part.image(halo(found))
-        every = flooding.summits(how.depth(inside), 0, inside, corner_of(part.window))
-        ours = _within(every.places, part.box)
-        return [flooding.Summits(*(column[ours] for column in every))]
+        every = summits(how.depth(inside), 0, inside, corner_of(part.window))
+        ours = _lie_in(every.places, part.box)
+        return [Summits(*(column[ours] for column in every))]
 
-    def peaks(parts: list[flooding.Summits]) -> Column:
-        every = flooding.Summits(*(np.concatenate(columns) for columns in zip(*parts, strict=True)))
-        return flooding.spaced(every, sizes, how.least_distance)
+    def peaks(parts: list[Summits]) -> Column:
+        every = Summits(*(np.concatenate(columns) for columns in zip(*parts, strict=True)))
+        return spaced(every, sizes, how.least_distance)
 
     def flooded(part: Part, found: _Clumps, places: Column) -> Array:
         inside = part.image(halo(found))
-        rows = np.flatnonzero(_within(places, part.window))
-        seeds = flooding.seeds_at(inside, places[rows] - corner_of(part.window), rows + 1)
-        return flooding.watershed(-how.depth(inside), seeds, mask=inside)
+        rows = np.flatnonzero(_lie_in(places, part.window))
+        seeds = seeds_at(inside, places[rows] - corner_of(part.window), rows + 1)
+        return watershed(-how.depth(inside), seeds, mask=inside)
 
     widest = halo(_Clumps(np.array(limits), max(limits * spacing)))
-    seeds = survey(derive(summits, [mask], halo=widest, tables=[clumps]), finish=peaks)
+    seeds = survey(derive(own_summits, [mask], halo=widest, tables=[clumps]), finish=peaks)
     return held(derive(flooded, [mask], np.uint32, halo=widest, tables=[clumps, seeds]), "uint32")
 
 
@@ -141,7 +147,7 @@ def _split_in_chunks(mask: Lazy, how: Splitting, max_extent: float, unit: str | 
 def split_clumps(mask: Array, how: Splitting, max_extent: float, unit: str | None) -> Array:
     """Labels from a watershed of the mask's depth, with a seed on each of its peaks."""
     depth = how.depth(mask)
-    seeds = flooding.find_peaks(
+    seeds = find_peaks(
         depth, min_distance=how.least_distance, threshold=0, mask=mask, as_labels=True
     )
-    return flooding.watershed(-depth, seeds, mask=mask)
+    return watershed(-depth, seeds, mask=mask)

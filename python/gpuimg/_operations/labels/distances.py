@@ -8,7 +8,7 @@ from numpy.typing import DTypeLike
 
 from gpuimg._array import Array, as_array, converted, pixels_of, with_pixels
 from gpuimg._core import segment
-from gpuimg._engine import Destination, ImageLike, Reach, operation
+from gpuimg._engine import Destination, LabelsLike, MaskLike, Reach, operation
 from gpuimg._operations._footprints import Radii, in_pixels, pixel_sizes
 from gpuimg._operations._objects import as_labels
 
@@ -17,12 +17,26 @@ __all__ = ["distance_transform", "expand_labels"]
 
 @operation(result="float32", reach=Reach.FRAME)
 def distance_transform(
-    binary: ImageLike, destination: Destination = None, *, dtype: DTypeLike | None = None
+    binary: MaskLike, destination: Destination = None, *, dtype: DTypeLike | None = None
 ) -> Array:
-    """The exact Euclidean distance from each pixel to the nearest pixel of 0.
+    """Measure the exact Euclidean distance from each pixel to the nearest pixel of 0.
 
-    It is in the image's unit if that has a spacing. The image's border is no background, so an
-    image without a 0 gives inf. The time follows the pixels, not the distances.
+    The image's border is no background, so an image without a 0 gives inf. The time follows the
+    number of pixels, not the distances.
+
+    Parameters
+    ----------
+    binary : array_like
+        The mask. Any non-zero pixel is foreground.
+    destination : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The distances: in the image's unit if it has a spacing, else in pixels.
 
     Examples
     --------
@@ -42,17 +56,40 @@ def _halo(labels: Array, distance: float, unit: str | None, **_: Any) -> Radii:
 
 @operation(result="uint32", reach=_halo, gives_ids=True, categories=["label processing"])
 def expand_labels(
-    labels: ImageLike,
+    labels: LabelsLike,
     destination: Destination = None,
     *,
     distance: float = 1,
     unit: str | None = None,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """Give each background pixel within ``distance`` of an object the id of the nearest one.
+    """Grow objects into the background by a true distance, without overlapping.
 
-    The distance is Euclidean, follows the spacing, and counts pixels along x unless ``unit`` is
-    given. The larger id wins a tie.
+    Each background pixel within reach gets the id of the nearest object, and the larger id wins a
+    tie. Use it to estimate cells from their nuclei.
+
+    Parameters
+    ----------
+    labels : array_like
+        The label image.
+    destination : array, optional
+        An array to write the result into.
+    distance : float, optional
+        How far to grow. It is Euclidean, follows the spacing, and counts pixels along x unless
+        ``unit`` is given.
+    unit : str, optional
+        The unit of ``distance``, such as "um". The image must then have a spacing and a unit.
+    dtype : dtype, optional
+        The result's type, instead of uint32. It must be able to hold every id.
+
+    Returns
+    -------
+    Array
+        The grown labels, with the same ids.
+
+    See Also
+    --------
+    dilate_labels : Grows in steps of one pixel, whatever the spacing.
 
     Examples
     --------

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -11,22 +10,22 @@ from numpy.typing import DTypeLike
 from gpuimg._array import Array, as_array, compute, converted, pixels_of, with_axes, with_pixels
 from gpuimg._base.arguments import limit, number, pixel_type
 from gpuimg._base.errors import ArgumentError
-from gpuimg._core import fused, regions, segment
+from gpuimg._core import fused, segment
 from gpuimg._engine import (
     SAME_VALUES,
     Destination,
     ImageLike,
+    LabelsLike,
     MaskLike,
     Reach,
     operation,
 )
-from gpuimg._operations._filtering import filtered
-from gpuimg._operations._footprints import in_pixels, pixel_sizes, radii
-from gpuimg._operations._objects import Column, Objects, as_labels, one_frame
+from gpuimg._operations._footprints import in_pixels, pixel_sizes
+from gpuimg._operations._objects import Objects, as_labels, one_frame
 from gpuimg._operations._order_keys import from_keys, to_keys
 from gpuimg._operations.labels._choosing import keep_objects
-from gpuimg._operations.labels._connecting import connected
-from gpuimg._operations.labels.components import Connectivity, _has_diagonals
+from gpuimg._operations.labels._connecting import Connectivity, connected, has_diagonals
+from gpuimg._operations.labels._summits import seeds_at, spaced, summits
 from gpuimg._operations.pointwise.logic import binary_not
 from gpuimg._operations.statistics._levels import finite_range
 
@@ -36,20 +35,42 @@ __all__ = ["fill_holes", "find_peaks", "h_maxima", "reconstruction", "skeletoniz
 @operation(result="uint32", reach=Reach.FRAME, gives_ids=True, categories=["combine", "label"])
 def watershed(
     image: ImageLike,
-    seeds: ImageLike,
+    seeds: LabelsLike,
     destination: Destination = None,
     *,
-    mask: ImageLike | None = None,
+    mask: MaskLike | None = None,
     connectivity: Connectivity = "diamond",
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """Flood an image from labelled seeds, lowest pixels first, within the non-zero pixels of
-    ``mask``.
+    """Flood an image from labelled seeds, lowest pixels first.
 
     To split touching objects, flood their negated ``distance_transform``. Each pixel takes the id
     of the neighbour that was flooded first. On a plateau the water advances one pixel at a time
-    from all sides; of neighbours flooded together, the first in row-major order counts. NaN is
-    flooded last. Seeds outside of the mask are dropped, and pixels that no seed reaches are 0.
+    from all sides; of neighbours flooded together, the first in row-major order counts.
+
+    Parameters
+    ----------
+    image : array_like
+        The heights. NaN is flooded last.
+    seeds : array_like
+        The labels from which the water starts, such as those of ``find_peaks``.
+    destination : array, optional
+        An array to write the result into.
+    mask : array_like, optional
+        Only its non-zero pixels are flooded. Seeds outside of it are dropped.
+    connectivity : {"diamond", "box"}, optional
+        Whether the water crosses only faces, or edges and corners too.
+    dtype : dtype, optional
+        The result's type, instead of uint32. It must be able to hold every id.
+
+    Returns
+    -------
+    Array
+        Labels with the seeds' ids. Pixels that no seed reaches are 0.
+
+    See Also
+    --------
+    segment_nuclei : Finds the mask and the seeds too.
 
     Examples
     --------
@@ -66,7 +87,7 @@ def watershed(
         pixels_of(to_keys(heights)),
         pixels_of(starts),
         None if inside is None else pixels_of(inside),
-        _has_diagonals(connectivity),
+        has_diagonals(connectivity),
     )
     return with_pixels(heights, flooded)
 
@@ -86,9 +107,31 @@ def reconstruction(
     connectivity: Connectivity = "box",
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """Spread the high values of ``seed`` to their neighbours, but never above ``mask``.
+    """Spread the high values of a seed image to their neighbours, but never above a second image.
 
-    With ``method="erosion"``, the low values spread, but never below it.
+    This is morphological reconstruction. Peaks of ``mask`` that hold no seed are cut off, and all
+    else keeps its outline. Neither image may hold NaN.
+
+    Parameters
+    ----------
+    seed : array_like
+        The values to spread. For a dilation they must nowhere be above ``mask``, and for an erosion
+        nowhere below.
+    mask : array_like
+        The limit at each pixel. It may be a grey image.
+    destination : array, optional
+        An array to write the result into.
+    method : {"dilation", "erosion"}, optional
+        With "erosion", the low values spread, but never below ``mask``.
+    connectivity : {"box", "diamond"}, optional
+        Whether values cross faces, edges and corners, or only faces.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The image once nothing spreads any further.
 
     Examples
     --------
@@ -104,7 +147,7 @@ def reconstruction(
     shared = limit.dtype if start.dtype == limit.dtype else np.dtype(str(dtype))
     keys = [to_keys(converted(image, shared)) for image in (start, limit)]
     first, ceiling = keys if method == "dilation" else [~image for image in keys]
-    spread = _reconstructed(first, ceiling, _has_diagonals(connectivity))
+    spread = _reconstructed(first, ceiling, has_diagonals(connectivity))
     return converted(from_keys(spread if method == "dilation" else ~spread, shared), dtype)
 
 
@@ -112,9 +155,30 @@ def reconstruction(
 def h_maxima(
     image: ImageLike, destination: Destination = None, *, h: float, dtype: DTypeLike | None = None
 ) -> Array:
-    """A uint8 mask of the maxima from which every way to a higher pixel descends by ``h`` or more.
+    """Mark the maxima that stand out from their surroundings by at least a given height.
 
-    All pixels of a flat maximum are marked. NaN counts as lower than anything.
+    A maximum counts if every way from it to a higher pixel descends by ``h`` or more, so ripples of
+    noise do not. All pixels of a flat maximum are marked.
+
+    Parameters
+    ----------
+    image : array_like
+        The image to search. NaN counts as lower than anything.
+    destination : array, optional
+        An array to write the result into.
+    h : float
+        The least height, in the image's intensities. It must be positive.
+    dtype : dtype, optional
+        The result's type, instead of uint8.
+
+    Returns
+    -------
+    Array
+        A mask with 1 on those maxima.
+
+    See Also
+    --------
+    find_peaks : Chooses maxima by their distance from each other.
 
     Examples
     --------
@@ -140,18 +204,39 @@ def find_peaks(
     min_distance: float = 1,
     unit: str | None = None,
     threshold: float | None = None,
-    mask: ImageLike | None = None,
+    mask: MaskLike | None = None,
     as_labels: bool = False,
 ) -> Any:
-    """The local maxima above ``threshold``, from the highest down, at least ``min_distance`` apart.
+    """Find the local maxima that are at least a given distance apart, from the highest down.
 
-    A peak is dropped if a higher one that stays is closer than that. The distance is Euclidean,
-    follows the spacing, and counts pixels along x unless ``unit`` is given. A flat maximum counts
-    once, at its pixel nearest to its centre. ``threshold`` defaults to the image's lowest value,
-    and only peaks within ``mask`` count.
+    A peak is dropped if a higher one that stays is too close. A flat maximum counts once, at its
+    pixel nearest to its centre.
 
-    The result is a NumPy array with a row of indices for each peak. With ``as_labels`` it is a
-    uint32 image in which the peaks are numbered, as seeds for ``watershed``.
+    Parameters
+    ----------
+    image : array_like
+        The image to search: one time point and channel. Blur it first if it is noisy.
+    min_distance : float, optional
+        The least distance between two peaks. It is Euclidean, follows the spacing, and counts
+        pixels along x unless ``unit`` is given.
+    unit : str, optional
+        The unit of ``min_distance``, such as "um". The image must then have a spacing and a unit.
+    threshold : float, optional
+        Only peaks above this count. The default is the image's lowest value.
+    mask : array_like, optional
+        Only peaks on its non-zero pixels count.
+    as_labels : bool, optional
+        Return an image, as seeds for ``watershed``.
+
+    Returns
+    -------
+    numpy.ndarray or Array
+        A row of indices for each peak, in array order. With ``as_labels``, a uint32 image in which
+        the peaks are numbered from 1.
+
+    See Also
+    --------
+    h_maxima : Chooses maxima by how far they stand out.
 
     Examples
     --------
@@ -165,53 +250,6 @@ def find_peaks(
     return seeds_at(source, peaks, np.arange(1, len(peaks) + 1)) if as_labels else peaks
 
 
-class Summits(NamedTuple):
-    """A row for each maximum, however many pixels it has."""
-
-    places: Column
-    heights: Column
-    firsts: Column
-    """The first pixel of each, which breaks ties."""
-
-
-def summits(image: Array, level: float, mask: ImageLike | None, origin: Sequence[int]) -> Summits:
-    """``origin`` is where the image lies in a larger one."""
-    known = compute("where(a == a, a, -inf)", None, a=image) if image.dtype.kind == "f" else image
-    tops = filtered(known, "maximum", radii(image, 1, 1, 1))
-    found = compute(
-        "a == b and a > c and d", None, a=known, b=tops, c=level, d=1 if mask is None else mask
-    )
-    places = np.transpose([axis.get() for axis in found.nonzero()]) + np.array(origin, np.int64)
-    points = _points(places, pixel_sizes(image))
-    plateaus = connected(found, diagonals=True)[found].get()
-    sums = np.transpose([np.bincount(plateaus, axis) for axis in points.T])
-    offsets = points - sums[plateaus] / np.bincount(plateaus)[plateaus, None]
-    order = np.lexsort(((offsets**2).sum(axis=1), plateaus))
-    chosen = order[np.diff(plateaus[order], prepend=0) > 0]
-    firsts = places[np.unique(plateaus, return_index=True)[1]]
-    return Summits(places[chosen], image[found].get()[chosen].astype(float), firsts)
-
-
-def _points(places: Column, sizes: Sequence[float]) -> Column:
-    return np.asarray(
-        np.pad(places, [(0, 0), (3 - places.shape[1], 0)]) * np.divide(sizes, sizes[2])
-    )
-
-
-def spaced(found: Summits, sizes: Sequence[float], distance: float) -> Column:
-    """From the highest down, without those that a higher one is too close to."""
-    places = found.places[np.lexsort((*found.firsts.T[::-1], -found.heights))]
-    if distance <= min(sizes) / sizes[2]:  # No two pixels are closer.
-        return places
-    return np.asarray(places[regions.spaced_out(_points(places, sizes), distance)])
-
-
-def seeds_at(like: Array, places: Column, ids: Column) -> Array:
-    seeds = compute("0", "uint32", like)
-    seeds[tuple(places.T)] = ids
-    return seeds
-
-
 def _filled_by_labelling(binary: MaskLike, *, dtype: DTypeLike | None) -> Array:
     gaps = connected(binary_not(binary, dtype="bool"), diagonals=False)
     return binary_not(keep_objects(gaps, Objects.touch_border, relabel=False), dtype=dtype)
@@ -221,11 +259,26 @@ def _filled_by_labelling(binary: MaskLike, *, dtype: DTypeLike | None) -> Array:
     result="uint8", reach=Reach.FRAME, chunks=_filled_by_labelling, categories=["binary processing"]
 )
 def fill_holes(
-    binary: ImageLike, destination: Destination = None, *, dtype: DTypeLike | None = None
+    binary: MaskLike, destination: Destination = None, *, dtype: DTypeLike | None = None
 ) -> Array:
-    """A uint8 mask of the non-zero pixels, and of all background that they cut off from the border.
+    """Fill all background that objects cut off from the image's border.
 
-    Background is connected across faces, as in ``scipy.ndimage.binary_fill_holes``.
+    Background is connected across faces, as in ``scipy.ndimage.binary_fill_holes``. In a stack, a
+    hole must be closed along z too.
+
+    Parameters
+    ----------
+    binary : array_like
+        The mask. Any non-zero pixel is foreground.
+    destination : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of uint8.
+
+    Returns
+    -------
+    Array
+        A mask with 1 on the objects and on their holes.
 
     Examples
     --------
@@ -240,17 +293,33 @@ def fill_holes(
 
 @operation(result="uint8", reach=Reach.FRAME, categories=["binary processing"])
 def skeletonize(
-    binary: ImageLike, destination: Destination = None, *, dtype: DTypeLike | None = None
+    binary: MaskLike, destination: Destination = None, *, dtype: DTypeLike | None = None
 ) -> Array:
-    """A uint8 mask of the objects' centre lines, one pixel thin, in 2D or 3D.
+    """Thin objects to their centre lines, one pixel wide, in 2D or 3D.
 
     Pixels are peeled from each side in turn. Objects, holes and cavities keep their number, and
     lines keep their ends. Pixels are counted, whatever the spacing.
 
+    Parameters
+    ----------
+    binary : array_like
+        The mask. Any non-zero pixel is foreground.
+    destination : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of uint8.
+
+    Returns
+    -------
+    Array
+        A mask with 1 on the centre lines.
+
     Examples
     --------
-    >>> print(gpuimg.skeletonize(np.ones((3, 7)))[:, 3])
-    [0 1 0]
+    >>> print(gpuimg.skeletonize(np.ones((3, 7))))
+    [[0 0 0 0 0 0 0]
+     [1 1 1 1 1 1 1]
+     [0 0 0 0 0 0 0]]
     """
     mask = converted(as_array(binary), "bool")
     return converted(with_pixels(mask, segment.thin(pixels_of(mask))), dtype)

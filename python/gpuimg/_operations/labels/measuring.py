@@ -11,7 +11,7 @@ import numpy as np
 from gpuimg._array import Array, as_array, axes_of, device_of, viewed
 from gpuimg._array.devices import device
 from gpuimg._base.axes import common_axes
-from gpuimg._engine import ImageLike, NamedImages, Reach, operation
+from gpuimg._engine import LabelsLike, NamedImages, Reach, operation
 from gpuimg._engine.chunked.image import Lazy
 from gpuimg._engine.frames import colour_as_channels, frame_by_frame, map_frames
 from gpuimg._operations._footprints import pixel_sizes
@@ -32,14 +32,13 @@ def _in_chunks(labels: Lazy, intensity: Any, **options: Any) -> dict[str, Column
 
 @operation(result=None, reach=Reach.ARRAY, chunks=_in_chunks, as_given=True)
 def measure(
-    labels: ImageLike,
+    labels: LabelsLike,
     intensity: NamedImages | None = None,
     *,
     properties: Sequence[str] | None = None,
     percentiles: Sequence[float] = (),
 ) -> dict[str, Column]:
-    """A dict of NumPy columns with a row for each object, which ``pandas.DataFrame`` takes as it
-    is.
+    """Measure the size, shape, place and intensities of each object, as a table.
 
     Lengths, areas and volumes follow the spacing of the labels or the intensities. Columns that
     scikit-image's ``regionprops_table`` has too carry its names and values.
@@ -47,20 +46,39 @@ def measure(
     - ``label``: the ids that exist, in rising order.
     - ``area`` in 2D, ``volume`` in 3D; ``centroid-0``, ``-1`` and so on, in array order.
     - ``bbox-0`` and so on: the first index along each axis, then the one after the last.
-    - ``axis_major_length``, ``axis_minor_length`` and in 3D ``axis_middle_length``, of the
-      ellipse or ellipsoid with the same second moments.
-    - ``perimeter`` in 2D, ``surface_area`` in 3D. The area, and the perimeter of pixels that are
-      not square, are estimated from how often the grid's lines enter the object.
+    - ``axis_major_length``, ``axis_minor_length`` and in 3D ``axis_middle_length``, of the ellipse
+      or ellipsoid with the same second moments.
+    - ``perimeter`` in 2D, ``surface_area`` in 3D. The surface area, and the perimeter of pixels
+      that are not square, are estimated from how often the grid's lines enter the object.
     - ``touches_border``, and ``unit`` if the image has one.
-    - ``intensity_sum``, ``_mean``, ``_std``, ``_min``, ``_max`` and ``_median``, and ``_p90`` and
-      the like for ``percentiles``. If ``intensity`` is a dict of channels, each name follows, as in
-      ``intensity_mean-dapi``. A NaN makes its object's values NaN.
+    - ``intensity_sum``, ``_mean``, ``_std``, ``_min``, ``_max`` and ``_median``. A NaN makes its
+      object's values NaN.
 
     Time points are measured one by one, and a first column ``frame`` tells them apart; so does
-    ``channel`` if the labels have channels. If only ``intensity`` has, they are named by number.
+    ``channel`` if the labels have channels.
 
-    ``properties`` names the columns to compute, with or without the part after the dash; it may
-    also ask for ``num_pixels``. ``label`` and ``unit`` always come along.
+    Parameters
+    ----------
+    labels : array_like
+        The label image.
+    intensity : array_like or dict, optional
+        The image to measure in the objects. For a dict of channels, each name follows that of the
+        column, as in ``intensity_mean-dapi``. Channels that the image has and the labels lack are
+        named by number.
+    properties : sequence of str, optional
+        The columns to compute, with or without the part after the dash; by default all those above.
+        It may also ask for ``num_pixels``. ``label`` and ``unit`` always come along.
+    percentiles : sequence of float, optional
+        From 0 to 100. Each adds a column such as ``intensity_p90``.
+
+    Returns
+    -------
+    dict
+        NumPy columns with a row for each object, which ``pandas.DataFrame`` takes as they are.
+
+    See Also
+    --------
+    filter_labels : Keeps objects by these columns.
 
     Examples
     --------
@@ -109,11 +127,23 @@ def _stacks(labels: Array, images: dict[str, Array]) -> dict[str | None, Array]:
 
 
 @operation(result=None, reach=Reach.ARRAY, as_given=True)
-def neighbor_graph(labels: ImageLike) -> dict[str, Column]:
-    """The pairs of objects that share a face, as a dict of NumPy columns with a row for each.
+def neighbor_graph(labels: LabelsLike) -> dict[str, Column]:
+    """List the pairs of objects that share a face, and how large each contact is.
 
-    ``label_a`` is below ``label_b``. ``contact_area`` is the area of their shared faces, or the
-    length in 2D, by the image's spacing; a column ``unit`` names that if there is one.
+    Objects that meet only at an edge or a corner are no pair. Time points and channels are taken
+    one by one, and told apart as in ``measure``.
+
+    Parameters
+    ----------
+    labels : array_like
+        The label image.
+
+    Returns
+    -------
+    dict
+        NumPy columns with a row for each pair. ``label_a`` is below ``label_b``. ``contact_area``
+        is the area of their shared faces, or the length in 2D, by the image's spacing; a column
+        ``unit`` names its unit if there is one.
 
     Examples
     --------

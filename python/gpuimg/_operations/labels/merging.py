@@ -10,9 +10,10 @@ from numpy.typing import DTypeLike
 from gpuimg._array import Array, add_up, as_array, compute, pixels_of
 from gpuimg._base.arguments import limit
 from gpuimg._base.errors import ArgumentError
-from gpuimg._engine import Destination, ImageLike, Reach, TableLike, operation
+from gpuimg._engine import Destination, ImageLike, LabelsLike, MaskLike, Reach, TableLike, operation
 from gpuimg._operations._objects import Objects, as_labels
-from gpuimg._operations.labels.reshaping import _renumbered, _within
+from gpuimg._operations.labels._choosing import renumbered
+from gpuimg._operations.labels._growing import masked
 
 __all__ = [
     "combine_labels",
@@ -30,14 +31,32 @@ _LARGEST = float(np.finfo(np.float32).max)
 
 @operation(result="uint32", reach=Reach.FRAME, gives_ids=True, categories=["label processing"])
 def merge_touching_labels(
-    labels_input: ImageLike,
+    labels_input: LabelsLike,
     labels_destination: Destination = None,
     *,
     relabel: bool = True,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """Join the objects that share a face, and renumber. With ``relabel=False`` the largest id
-    stays.
+    """Join the objects that share a face.
+
+    A whole chain of touching objects becomes one. Edges and corners do not count.
+
+    Parameters
+    ----------
+    labels_input : array_like
+        The label image.
+    labels_destination : array, optional
+        An array to write the result into.
+    relabel : bool, optional
+        Number the objects from 1 without gaps. If false, each joined object keeps the largest of
+        its ids.
+    dtype : dtype, optional
+        The result's type, instead of uint32. It must be able to hold every id.
+
+    Returns
+    -------
+    Array
+        The labels after joining.
 
     Examples
     --------
@@ -50,14 +69,45 @@ def merge_touching_labels(
 
 @operation(result="uint32", reach=Reach.FRAME, gives_ids=True, categories=["label processing"])
 def merge_labels_according_to_touch_matrix(
-    labels: ImageLike,
+    labels: LabelsLike,
     touch_matrix: TableLike,
     labels_destination: Destination = None,
     *,
     relabel: bool = True,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """As ``merge_touching_labels``, for the pairs of ids with a non-zero entry in a matrix."""
+    """Join the pairs of objects that are marked in a matrix.
+
+    The objects need not touch, and a whole chain of pairs becomes one.
+
+    Parameters
+    ----------
+    labels : array_like
+        The label image.
+    touch_matrix : array_like
+        A row and a column for the background and for each id, as from ``generate_touch_matrix``. A
+        non-zero entry on either side of the diagonal joins its two ids. Entries for the background
+        are ignored.
+    labels_destination : array, optional
+        An array to write the result into.
+    relabel : bool, optional
+        Number the objects from 1 without gaps. If false, each joined object keeps the largest of
+        its ids.
+    dtype : dtype, optional
+        The result's type, instead of uint32. It must be able to hold every id.
+
+    Returns
+    -------
+    Array
+        The labels after joining.
+
+    Examples
+    --------
+    >>> pairs = np.zeros((4, 4))
+    >>> pairs[1, 3] = 1
+    >>> print(gpuimg.merge_labels_according_to_touch_matrix([1, 2, 0, 3], pairs, relabel=False))
+    [3 2 0 3]
+    """
     objects, matrix = Objects(labels), as_array(touch_matrix)
     if matrix.ndim != 2 or min(matrix.shape) <= objects.largest:
         raise ArgumentError(f"a matrix of shape {matrix.shape} lacks ids up to {objects.largest}")
@@ -70,16 +120,43 @@ def merge_labels_according_to_touch_matrix(
     result="uint32", reach=Reach.FRAME, gives_ids=True, categories=["combine", "label processing"]
 )
 def merge_annotated_touching_labels(
-    labels: ImageLike,
-    annotation_binary_mask: ImageLike,
+    labels: LabelsLike,
+    annotation_binary_mask: MaskLike,
     destination_labels: Destination = None,
     *,
     relabel: bool = True,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """As ``merge_touching_labels``, for the objects that touch within the mask."""
+    """Join the objects that touch within a mask.
+
+    Use it to mend objects that were split wrongly, by drawing a stroke across the split.
+
+    Parameters
+    ----------
+    labels : array_like
+        The label image.
+    annotation_binary_mask : array_like
+        Two objects are joined if it is non-zero on both sides of a face that they share.
+    destination_labels : array, optional
+        An array to write the result into.
+    relabel : bool, optional
+        Number the objects from 1 without gaps. If false, each joined object keeps the largest of
+        its ids.
+    dtype : dtype, optional
+        The result's type, instead of uint32. It must be able to hold every id.
+
+    Returns
+    -------
+    Array
+        The labels after joining.
+
+    Examples
+    --------
+    >>> print(gpuimg.merge_annotated_touching_labels([1, 1, 2, 2, 3], [0, 1, 1, 0, 0]))
+    [1 1 1 1 2]
+    """
     objects = Objects(labels)
-    marked = Objects(_within(objects.labels, as_array(annotation_binary_mask)))
+    marked = Objects(masked(objects.labels, as_array(annotation_binary_mask)))
     first, second = (
         np.searchsorted(objects.ids, marked.ids[rows]) for rows in marked.contacts()[:2]
     )
@@ -91,7 +168,7 @@ def merge_annotated_touching_labels(
 )
 def merge_labels_with_border_intensity_within_range(
     image: ImageLike,
-    labels: ImageLike,
+    labels: LabelsLike,
     labels_destination: Destination = None,
     minimum_intensity: float = 0,
     maximum_intensity: float = _LARGEST,
@@ -99,8 +176,37 @@ def merge_labels_with_border_intensity_within_range(
     relabel: bool = True,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """As ``merge_touching_labels``, where the mean on both sides of the shared faces is in the
-    range.
+    """Join touching objects if the mean intensity along their contact lies within a range.
+
+    The mean is over the pixels on both sides of each shared face. Use it to join cells that have no
+    bright membrane between them.
+
+    Parameters
+    ----------
+    image : array_like
+        The intensities.
+    labels : array_like
+        The label image, of the same shape.
+    labels_destination : array, optional
+        An array to write the result into.
+    minimum_intensity, maximum_intensity : float, optional
+        The range of means at which two objects are joined, with both ends included.
+    relabel : bool, optional
+        Number the objects from 1 without gaps. If false, each joined object keeps the largest of
+        its ids.
+    dtype : dtype, optional
+        The result's type, instead of uint32. It must be able to hold every id.
+
+    Returns
+    -------
+    Array
+        The labels after joining.
+
+    Examples
+    --------
+    >>> image, labels = [1, 2, 2, 9, 9, 1], [1, 1, 2, 2, 3, 3]
+    >>> print(gpuimg.merge_labels_with_border_intensity_within_range(image, labels, None, 0, 5))
+    [1 1 1 1 2 2]
     """
     objects = Objects(labels)
     first, second, faces, total = objects.contacts(as_array(image))
@@ -120,15 +226,40 @@ def merge_labels_with_border_intensity_within_range(
     categories=["combine", "combine labels", "label processing"],
 )
 def combine_labels(
-    labels_input1: ImageLike,
-    labels_input2: ImageLike,
+    labels_input1: LabelsLike,
+    labels_input2: LabelsLike,
     labels_destination: Destination = None,
     *,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """Lay the objects of the second image over those of the first, and number them after those."""
-    upper = _renumbered(as_labels(labels_input2))
-    lower = _renumbered(_within(as_labels(labels_input1), upper == 0))
+    """Lay the objects of one label image over those of another.
+
+    What remains of the first image's objects is numbered from 1, and the second's follow. Each set
+    keeps the order of its ids.
+
+    Parameters
+    ----------
+    labels_input1 : array_like
+        The objects below.
+    labels_input2 : array_like
+        The objects on top, in an image of the same shape.
+    labels_destination : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of uint32. It must be able to hold every id.
+
+    Returns
+    -------
+    Array
+        The labels of both, with ids from 1 without gaps.
+
+    Examples
+    --------
+    >>> print(gpuimg.combine_labels([7, 7, 7, 0, 0], [0, 0, 7, 7, 0]))
+    [1 1 2 2 0]
+    """
+    upper = renumbered(as_labels(labels_input2))
+    lower = renumbered(masked(as_labels(labels_input1), upper == 0))
     count = pixels_of(lower).extremes()[1] if lower.size else 0
     return compute("where(b, saturating_add(b, n), a)", "uint32", a=lower, b=upper, n=count)
 
@@ -140,16 +271,39 @@ def combine_labels(
     categories=["combine", "combine labels", "label processing"],
 )
 def subtract_labels(
-    labels_input1: ImageLike,
-    labels_input2: ImageLike,
+    labels_input1: LabelsLike,
+    labels_input2: LabelsLike,
     labels_destination: Destination = None,
     *,
     relabel: bool = True,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """Remove the first image's objects that share any pixel with one of the second.
+    """Remove the objects that share any pixel with an object of a second image.
 
-    The others are renumbered, unless ``relabel`` is false.
+    The whole object goes, not just the overlap.
+
+    Parameters
+    ----------
+    labels_input1 : array_like
+        The objects to choose from.
+    labels_input2 : array_like
+        Labels or a mask, of the same shape.
+    labels_destination : array, optional
+        An array to write the result into.
+    relabel : bool, optional
+        Number the remaining objects from 1 without gaps. If false, they keep their ids.
+    dtype : dtype, optional
+        The result's type, instead of uint32. It must be able to hold every id.
+
+    Returns
+    -------
+    Array
+        The labels of the remaining objects.
+
+    Examples
+    --------
+    >>> print(gpuimg.subtract_labels([1, 1, 0, 2, 2], [0, 9, 9, 0, 0]))
+    [0 0 0 1 1]
     """
     objects = Objects(labels_input1)
     return objects.keep(objects.intensities(as_array(labels_input2) != 0).max == 0, relabel)
@@ -158,8 +312,21 @@ def subtract_labels(
 @operation(
     result=None, reach=Reach.ARRAY, categories=["combine", "label comparison", "label processing"]
 )
-def jaccard_index(source1: ImageLike, source2: ImageLike) -> float:
-    """The pixels that are non-zero in both images, as a share of those in either; NaN if none is.
+def jaccard_index(source1: MaskLike, source2: MaskLike) -> float:
+    """Measure how well two masks agree, as their intersection over their union.
+
+    Only the foreground is compared: ids make no difference.
+
+    Parameters
+    ----------
+    source1, source2 : array_like
+        Masks or labels of the same shape. Any non-zero pixel is foreground.
+
+    Returns
+    -------
+    float
+        The pixels that are non-zero in both, as a share of those in either: from 0 to 1, or NaN if
+        both are all 0.
 
     Examples
     --------
@@ -173,7 +340,27 @@ def jaccard_index(source1: ImageLike, source2: ImageLike) -> float:
 
 
 @operation(result=None, reach=Reach.ARRAY, as_given=True)
-def sorensen_dice_coefficient(source1: ImageLike, source2: ImageLike) -> float:
-    """Twice the pixels that are non-zero in both images, over the sum of those in each."""
+def sorensen_dice_coefficient(source1: MaskLike, source2: MaskLike) -> float:
+    """Measure how well two masks agree, as their overlap over their mean size.
+
+    Only the foreground is compared: ids make no difference. For a ``jaccard_index`` of J it is
+    2J / (1 + J).
+
+    Parameters
+    ----------
+    source1, source2 : array_like
+        Masks or labels of the same shape. Any non-zero pixel is foreground.
+
+    Returns
+    -------
+    float
+        Twice the pixels that are non-zero in both, over the sum of those in each: from 0 to 1, or
+        NaN if both are all 0.
+
+    Examples
+    --------
+    >>> round(gpuimg.sorensen_dice_coefficient([1, 1, 0], [0, 5, 0]), 3)
+    0.667
+    """
     index = jaccard_index(source1, source2)
     return 2 * index / (1 + index)

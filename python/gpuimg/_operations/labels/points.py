@@ -7,10 +7,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from gpuimg._array import Array, as_array, compute, converted, table, with_axes
-from gpuimg._base.errors import ArgumentError
-from gpuimg._engine import Canvas, Destination, ImageLike, Reach, TableLike, operation
-from gpuimg._operations._objects import Column, Objects, dense
+from gpuimg._array import Array, as_array, compute, converted, table
+from gpuimg._engine import (
+    Canvas,
+    Destination,
+    ImageLike,
+    LabelsLike,
+    MaskLike,
+    Reach,
+    TableLike,
+    operation,
+)
+from gpuimg._operations._objects import Objects, dense
+from gpuimg._operations.labels._pointlists import as_points, read_at, write_at
 from gpuimg._operations.layout.creating import create_from_pointlist
 
 __all__ = [
@@ -27,53 +36,42 @@ __all__ = [
     "spots_to_pointlist",
 ]
 
-
-def _as_points(pointlist: TableLike) -> Column:
-    """With a row of x, y and z for each."""
-    points = np.asarray(pointlist, float)
-    if points.ndim != 2 or not 1 <= len(points) <= 3:
-        raise ArgumentError(
-            f"a list of points has rows for x, y and perhaps z, not the shape {points.shape}"
-        )
-    return np.pad(points.T, [(0, 0), (0, 3 - len(points))])
-
-
-def _write(image: Array, points: Column, values: Any) -> Array:
-    """At truncated coordinates; points outside are left out, and the last of several stays."""
-    sides = with_axes(image, 3).shape[::-1]
-    inside = ((points > -1) & (points < sides))[:, : image.ndim].all(axis=1)
-    image[tuple(points[inside].astype(np.int64).T[: image.ndim][::-1])] = np.broadcast_to(
-        values, len(points)
-    )[inside]
-    return image
-
-
-def _sample(image: Array, points: Column) -> Column:
-    """At truncated coordinates, or the nearest pixel to those; NaN for a point that is NaN."""
-    if not image.size:
-        raise ArgumentError("an empty image has no pixels to read")
-    places = (
-        np.nan_to_num(points)
-        .clip(0, np.array(with_axes(image, 3).shape[::-1]) - 1)
-        .astype(np.int64)
-    )
-    return np.where(
-        np.isnan(points).any(axis=1), np.nan, with_axes(image, 3)[tuple(places.T[::-1])]
-    )
+# The names under which ``neighbours`` imports these.
+_as_points, _sample, _write = as_points, read_at, write_at
 
 
 @operation(result="float32", reach=Reach.FRAME)
 def centroids_of_labels(
-    labels: ImageLike,
+    labels: LabelsLike,
     pointlist_destination: Destination = None,
     include_background: bool = False,
     *,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """The centroids as a list of points: a column of x, y and in 3D z for each id up to the
-    largest.
+    """List the centroid of each object.
 
-    Absent ids are NaN. Coordinates count pixels.
+    Coordinates count pixels, whatever the spacing, and run x, y, z: the reverse of array order.
+
+    Parameters
+    ----------
+    labels : array_like
+        The label image.
+    pointlist_destination : array, optional
+        An array to write the result into.
+    include_background : bool, optional
+        Begin with a column for the background.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        A list of points: rows for x, y and in 3D z, and a column for each id from 1 to the largest.
+        Absent ids are NaN.
+
+    See Also
+    --------
+    measure : Gives centroids in physical units, and only for ids that exist.
 
     Examples
     --------
@@ -90,28 +88,100 @@ label_centroids_to_pointlist = centroids_of_labels
 
 @operation(result=None, reach=Reach.ARRAY, as_given=True)
 def centroids_of_background_and_labels(
-    source: ImageLike, pointlist_destination: Destination = None
+    source: LabelsLike, pointlist_destination: Destination = None
 ) -> Array:
-    """``centroids_of_labels``, with a first column for the background."""
+    """List the centroid of the background and of each object.
+
+    This is ``centroids_of_labels`` with a first column for the background, so that a column's index
+    is its id. Coordinates count pixels.
+
+    Parameters
+    ----------
+    source : array_like
+        The label image.
+    pointlist_destination : array, optional
+        An array to write the result into.
+
+    Returns
+    -------
+    Array
+        A float32 list of points: rows for x, y and in 3D z, and a column for each id from 0 to the
+        largest. Absent ids are NaN.
+
+    Examples
+    --------
+    >>> print(gpuimg.centroids_of_background_and_labels([[1, 1, 0], [2, 2, 0]]))
+    [[2.  0.5 0.5]
+     [0.5 0.  1. ]]
+    """
     return centroids_of_labels(source, pointlist_destination, include_background=True)
 
 
 @operation(result=None, reach=Reach.ARRAY, as_given=True)
 def labelled_spots_to_pointlist(
-    input_labelled_spots: ImageLike, destination_pointlist: Destination = None
+    input_labelled_spots: LabelsLike, destination_pointlist: Destination = None
 ) -> Array:
-    """The places of objects of one pixel each, as ``centroids_of_labels`` gives them."""
+    """List the places of numbered spots, in the order of their ids.
+
+    It is meant for objects of one pixel each; a larger one gives its centroid, as in
+    ``centroids_of_labels``. Coordinates count pixels.
+
+    Parameters
+    ----------
+    input_labelled_spots : array_like
+        The numbered spots, such as those of ``label_spots``.
+    destination_pointlist : array, optional
+        An array to write the result into.
+
+    Returns
+    -------
+    Array
+        A float32 list of points: rows for x, y and in 3D z, and a column for each id from 1 to the
+        largest. Absent ids are NaN.
+
+    Examples
+    --------
+    >>> print(gpuimg.labelled_spots_to_pointlist([[0, 0, 2], [1, 0, 0]]))
+    [[0. 2.]
+     [1. 0.]]
+    """
     return centroids_of_labels(input_labelled_spots, destination_pointlist)
 
 
 @operation(result="uint32", reach=Reach.FRAME, gives_ids=True, categories=["label"])
 def label_spots(
-    input_spots: ImageLike,
+    input_spots: MaskLike,
     labelled_spots_destination: Destination = None,
     *,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """Give each non-zero pixel an id of its own, in row-major order."""
+    """Give each non-zero pixel an id of its own.
+
+    Pixels that touch get different ids too. The ids run from 1, in row-major order.
+
+    Parameters
+    ----------
+    input_spots : array_like
+        A mask of spots, such as that of ``detect_maxima_box``.
+    labelled_spots_destination : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of uint32. It must be able to hold every id.
+
+    Returns
+    -------
+    Array
+        The labels, with 0 for the background.
+
+    See Also
+    --------
+    label : Gives touching pixels one id.
+
+    Examples
+    --------
+    >>> print(gpuimg.label_spots([0, 1, 1, 0, 1]))
+    [0 1 2 0 3]
+    """
     spots = converted(as_array(input_spots), "bool")
     labels = compute("0", "uint32", spots)
     labels[spots] = compute("saturating_add(pixel_index(), 1)", "uint32", labels[spots])
@@ -119,35 +189,103 @@ def label_spots(
 
 
 @operation(result=None, reach=Reach.ARRAY, as_given=True)
-def spots_to_pointlist(input_spots: ImageLike, destination_pointlist: Destination = None) -> Array:
-    """The non-zero pixels in row-major order, as a list of points like ``centroids_of_labels``."""
+def spots_to_pointlist(input_spots: MaskLike, destination_pointlist: Destination = None) -> Array:
+    """List the places of the non-zero pixels, in row-major order.
+
+    Parameters
+    ----------
+    input_spots : array_like
+        A mask of spots, such as that of ``detect_maxima_box``.
+    destination_pointlist : array, optional
+        An array to write the result into.
+
+    Returns
+    -------
+    Array
+        A float32 list of points: rows for x, y and in 3D z, in pixels, and a column for each spot.
+
+    Examples
+    --------
+    >>> print(gpuimg.spots_to_pointlist([[0, 0, 1], [1, 0, 0]]))
+    [[2. 0.]
+     [0. 1.]]
+    """
     return centroids_of_labels(label_spots(input_spots), destination_pointlist)
 
 
 @operation(result="uint32", reach=Reach.FRAME, gives_ids=True)
 def reduce_labels_to_centroids(
-    source: ImageLike, destination: Destination = None, *, dtype: DTypeLike | None = None
+    source: LabelsLike, destination: Destination = None, *, dtype: DTypeLike | None = None
 ) -> Array:
-    """Keep one pixel of each object, at its centroid rounded down. The larger id wins a tie."""
+    """Shrink each object to one pixel at its centroid.
+
+    Coordinates are rounded down, and the larger id wins a tie. The centroid of a ring or a bent
+    object may lie outside of it.
+
+    Parameters
+    ----------
+    source : array_like
+        The label image.
+    destination : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of uint32. It must be able to hold every id.
+
+    Returns
+    -------
+    Array
+        Labels with one pixel for each object, and the same ids.
+
+    Examples
+    --------
+    >>> print(gpuimg.reduce_labels_to_centroids([7, 7, 7, 0, 42, 42]))
+    [ 0  7  0  0 42  0]
+    """
     objects = Objects(source)
-    return _write(compute("0", "uint32", objects.labels), objects.centroids, objects.ids)
+    return write_at(compute("0", "uint32", objects.labels), objects.centroids, objects.ids)
 
 
 @operation(result="float32", reach=Reach.ARRAY)
 def pointlist_to_labelled_spots(
     pointlist: TableLike, spots_destination: Canvas = None, *, dtype: DTypeLike | None = None
 ) -> Array:
-    """Write each point's number, from 1, at its place.
+    """Draw each point of a list as one pixel with its number, from 1.
 
-    The other pixels of a destination stay; the default is zeros that just hold the points.
+    Coordinates are truncated. Points outside the image are left out, and of several on one pixel
+    the last stays.
+
+    Parameters
+    ----------
+    pointlist : array_like
+        Rows for x, y and perhaps z, in pixels, and a column for each point.
+    spots_destination : array, optional
+        The array to draw on, whose other pixels stay. The default is zeros that just hold the
+        points.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        The image with the numbered spots.
+
+    See Also
+    --------
+    labelled_spots_to_pointlist : The way back.
+
+    Examples
+    --------
+    >>> print(gpuimg.pointlist_to_labelled_spots([[2, 0], [0, 1]]))
+    [[0. 0. 1.]
+     [2. 0. 0.]]
     """
-    points = _as_points(pointlist)
+    points = as_points(pointlist)
     canvas = (
         create_from_pointlist(pointlist)
         if spots_destination is None
         else as_array(spots_destination)
     )
-    return _write(canvas.astype(dtype or "float32"), points, np.arange(1, len(points) + 1))
+    return write_at(canvas.astype(dtype or "float32"), points, np.arange(1, len(points) + 1))
 
 
 @operation(result="float32", reach=Reach.FRAME)
@@ -158,18 +296,79 @@ def read_intensities_from_positions(
     *,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """One row with the pixel at each point. Coordinates are truncated, and limited to the image."""
+    """Read an image's pixel at each point of a list.
+
+    Coordinates are truncated and limited to the image; nothing is interpolated. A point with a NaN
+    coordinate gives NaN.
+
+    Parameters
+    ----------
+    pointlist : array_like
+        Rows for x, y and perhaps z, in pixels, and a column for each point.
+    intensity_image : array_like
+        The image to read.
+    values_destination : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of float32.
+
+    Returns
+    -------
+    Array
+        One row with an entry for each point.
+
+    Examples
+    --------
+    >>> print(gpuimg.read_intensities_from_positions([[2, 0], [0, 1]], [[1, 2, 3], [4, 5, 6]]))
+    [[3. 4.]]
+    """
     image = as_array(intensity_image)
-    return converted(table([_sample(image, _as_points(pointlist))], "float32", image.device), dtype)
+    return converted(table([read_at(image, as_points(pointlist))], "float32", image.device), dtype)
 
 
-def create_pointlist_from_labelmap(source: ImageLike, *args: Any) -> Array:
-    """Float32 zeros with a row for each axis, and a column for each id from 1 to the largest."""
+def create_pointlist_from_labelmap(source: LabelsLike, *args: Any) -> Array:
+    """Make an empty list of points with room for each object.
+
+    Parameters
+    ----------
+    source : array_like
+        The label image.
+    *args : object
+        Ignored.
+
+    Returns
+    -------
+    Array
+        Float32 zeros with a row for each axis, and a column for each id from 1 to the largest.
+
+    Examples
+    --------
+    >>> gpuimg.create_pointlist_from_labelmap([[0, 1], [3, 3]]).shape
+    (2, 3)
+    """
     objects = Objects(source)
     return dense((objects.labels.ndim, objects.largest), objects.labels.device)
 
 
-def create_vector_from_labelmap(source: ImageLike, *args: Any) -> Array:
-    """One row of float32 zeros, with an entry for each id from 0 to the largest."""
+def create_vector_from_labelmap(source: LabelsLike, *args: Any) -> Array:
+    """Make an empty vector with room for the background and each object.
+
+    Parameters
+    ----------
+    source : array_like
+        The label image.
+    *args : object
+        Ignored.
+
+    Returns
+    -------
+    Array
+        One row of float32 zeros, with an entry for each id from 0 to the largest.
+
+    Examples
+    --------
+    >>> gpuimg.create_vector_from_labelmap([[0, 1], [3, 3]]).shape
+    (1, 4)
+    """
     objects = Objects(source)
     return dense((1, objects.largest + 1), objects.labels.device)

@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
 
 from numpy.typing import DTypeLike
 
-from gpuimg._array import Array, compute, converted, pixels_of, with_pixels
-from gpuimg._base.arguments import number
-from gpuimg._base.errors import ArgumentError
-from gpuimg._core import segment
-from gpuimg._engine import STEP_BY_STEP, Destination, ImageLike, Reach, operation
-from gpuimg._operations._family import member, publish
-from gpuimg._operations._filtering import diamond, filtered, near, stencil
-from gpuimg._operations._footprints import fixed_halo, radii
-from gpuimg._operations._objects import Objects, as_labels, labelling
-from gpuimg._operations.labels._choosing import keep_objects
+from gpuimg._array import Array, as_array, compute, with_pixels
+from gpuimg._engine import STEP_BY_STEP, Destination, LabelsLike, Reach, operation
+from gpuimg._operations._filtering import diamond, near
+from gpuimg._operations._footprints import fixed_halo
+from gpuimg._operations._objects import Objects, as_labels
+from gpuimg._operations.labels._choosing import renumbered
+from gpuimg._operations.labels._growing import grown, masked, shrunk, step_count
 
 __all__ = [
     "close_index_gaps_in_label_map",
@@ -33,28 +29,8 @@ __all__ = [
     "smooth_labels",
 ]
 
-_UNTIL_FULL = 2**32 - 1
-
-
-def _steps(value: float, name: str = "radius") -> int:
-    if not number(value, name) >= 0:
-        raise ArgumentError(f"{name} must be a number of pixels from 0 up, not {value}")
-    return int(min(value, _UNTIL_FULL))
-
-
-def _grown(labels: Array, mask: Array | None = None, steps: int = _UNTIL_FULL) -> Array:
-    inside = None if mask is None else pixels_of(converted(mask, "bool"))
-    return with_pixels(labels, segment.grow(pixels_of(labels), inside, steps))
-
-
-def _shrunk(mask: Array, crosses: int, boxes: int) -> Array:
-    """The order of the steps does not matter, so the boxes are taken as one."""
-    longest = max(mask.shape, default=0)
-    for _ in range(min(crosses, longest)):
-        mask = filtered(mask, "minimum", radii(mask, 1, 1, 1), sphere=True)
-    return (
-        filtered(mask, "minimum", radii(mask, *[min(boxes, longest, 10**6)] * 3)) if boxes else mask
-    )
+# The name under which ``neighbours`` imports it.
+_within = masked
 
 
 @functools.cache
@@ -62,36 +38,94 @@ def _is_edge(axes: int) -> str:
     return " or ".join(f"a != {near(*offset)}" for offset in diamond(axes))
 
 
+def _edges(labels: Array, dtype: DTypeLike | None) -> Array:
+    return compute(_is_edge(max(labels.ndim, 2)), dtype, a=labels)
+
+
 def _eroded(labels: Array, steps: int) -> Array:
     inner = compute(f"a and not ({_is_edge(max(labels.ndim, 2))})", None, a=labels)
-    return _within(labels, _shrunk(inner, steps // 2, (steps - 1) // 2))
+    return masked(labels, shrunk(inner, steps // 2, (steps - 1) // 2))
 
 
-def _within(labels: Array, mask: Array) -> Array:
-    return compute("where(b, a, 0)", None, a=labels, b=mask)
+def _opened(labels: Array, steps: int, relabel: bool) -> Array:
+    eroded = _eroded(labels, steps)
+    return grown(renumbered(eroded) if relabel else eroded, None, steps)
 
 
-def _renumbered(labels: Array, relabel: bool = True) -> Array:
-    return keep_objects(labels, lambda objects: objects.ids > 0, True) if relabel else labels
+@operation(result="uint8", reach=fixed_halo(1, 1, 1), categories=["binarize", "label processing"])
+def detect_label_edges(
+    label_source: LabelsLike,
+    binary_destination: Destination = None,
+    *,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """Mark the pixels that share a face with another label.
 
+    Both sides of each edge are marked, the background's too, so outlines are two pixels wide.
+    Borders repeat the edge pixel, so the image's border is no edge.
 
-detect_label_edges = stencil(
-    _is_edge,
-    "A uint8 mask of the pixels that share a face with another label, on both sides of each edge.",
-    "uint8",
-    "label_source binary_destination",
-)
+    Parameters
+    ----------
+    label_source : array_like
+        The label image.
+    binary_destination : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of uint8.
+
+    Returns
+    -------
+    Array
+        A mask with 1 on the edges.
+
+    See Also
+    --------
+    reduce_labels_to_label_edges : Keeps only the inner side, with the ids.
+
+    Examples
+    --------
+    >>> print(gpuimg.detect_label_edges([0, 0, 7, 7, 7, 42, 42]))
+    [0 1 1 0 1 1 0]
+    """
+    return _edges(as_array(label_source), dtype)
 
 
 @operation(
     result="uint32", reach=fixed_halo(1, 1, 1), gives_ids=True, categories=["label processing"]
 )
 def reduce_labels_to_label_edges(
-    source: ImageLike, destination: Destination = None, *, dtype: DTypeLike | None = None
+    source: LabelsLike, destination: Destination = None, *, dtype: DTypeLike | None = None
 ) -> Array:
-    """Keep only the pixels of each object that share a face with another label."""
+    """Keep only the outline of each object.
+
+    The outline is its pixels that share a face with another object or the background. The image's
+    border is no edge.
+
+    Parameters
+    ----------
+    source : array_like
+        The label image.
+    destination : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of uint32. It must be able to hold every id.
+
+    Returns
+    -------
+    Array
+        Hollow labels with the same ids.
+
+    See Also
+    --------
+    detect_label_edges : Gives a mask of both sides of each edge.
+
+    Examples
+    --------
+    >>> print(gpuimg.reduce_labels_to_label_edges([0, 0, 7, 7, 7, 42, 42]))
+    [ 0  0  7  0  7 42  0]
+    """
     labels = as_labels(source)
-    return _within(labels, compute(_is_edge(max(labels.ndim, 2)), None, a=labels))
+    return masked(labels, _edges(labels, None))
 
 
 @operation(
@@ -101,23 +135,43 @@ def reduce_labels_to_label_edges(
     categories=["label processing"],
 )
 def dilate_labels(
-    labeling_source: ImageLike,
+    labeling_source: LabelsLike,
     labeling_destination: Destination = None,
     radius: int = 2,
     *,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """Grow objects into the background by ``radius`` steps, into the shape of an octagon.
+    """Grow objects into the background in steps of one pixel, without overlapping.
 
-    Steps go to all neighbours and to those across faces in turn. The larger id wins a tie.
-    ``expand_labels`` grows by a true distance instead.
+    Steps go to all neighbours and to those across faces in turn, so a point grows into an octagon.
+    The larger id wins a tie.
+
+    Parameters
+    ----------
+    labeling_source : array_like
+        The label image.
+    labeling_destination : array, optional
+        An array to write the result into.
+    radius : int, optional
+        The number of steps, whatever the spacing.
+    dtype : dtype, optional
+        The result's type, instead of uint32. It must be able to hold every id.
+
+    Returns
+    -------
+    Array
+        The grown labels, with the same ids.
+
+    See Also
+    --------
+    expand_labels : Grows by a true distance, which follows the spacing.
 
     Examples
     --------
     >>> print(gpuimg.dilate_labels([0, 0, 7, 0, 42, 0, 0], radius=1))
     [ 0  7  7 42 42 42  0]
     """
-    return _grown(as_labels(labeling_source), None, _steps(radius))
+    return grown(as_labels(labeling_source), None, step_count(radius))
 
 
 extend_labels_with_maximum_radius = dilate_labels
@@ -125,18 +179,45 @@ extend_labels_with_maximum_radius = dilate_labels
 
 @operation(result="uint32", reach=Reach.FRAME, gives_ids=True, categories=["label processing"])
 def extend_labeling_via_voronoi(
-    labeling_source: ImageLike,
+    labeling_source: LabelsLike,
     labeling_destination: Destination = None,
     *,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """Grow objects as ``dilate_labels`` does, until no background is left."""
-    return _grown(as_labels(labeling_source))
+    """Grow objects until no background is left.
+
+    They grow as in ``dilate_labels``, so the larger id wins a tie. Use it to share out a tissue
+    among its nuclei.
+
+    Parameters
+    ----------
+    labeling_source : array_like
+        The label image.
+    labeling_destination : array, optional
+        An array to write the result into.
+    dtype : dtype, optional
+        The result's type, instead of uint32. It must be able to hold every id.
+
+    Returns
+    -------
+    Array
+        Labels with the same ids that fill the image, unless it has no objects.
+
+    See Also
+    --------
+    voronoi_labeling : Starts from a mask.
+
+    Examples
+    --------
+    >>> print(gpuimg.extend_labeling_via_voronoi([0, 0, 7, 0, 0, 0, 0, 42]))
+    [ 7  7  7  7  7 42 42 42]
+    """
+    return grown(as_labels(labeling_source))
 
 
 @operation(result="uint32", reach=Reach.FRAME, gives_ids=True, categories=["label processing"])
 def erode_labels(
-    labels_input: ImageLike,
+    labels_input: LabelsLike,
     labels_destination: Destination = None,
     radius: int = 1,
     relabel_islands: bool = False,
@@ -144,77 +225,222 @@ def erode_labels(
     relabel: bool = True,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """Shrink each object by ``radius`` steps, from the background and from its neighbours.
+    """Shrink each object, from the background and from its neighbours.
 
-    The image's border does not erode. What remains is renumbered, unless ``relabel`` is false. With
-    ``relabel_islands``, each connected part gets an id of its own.
+    The image's border does not erode. Thin objects vanish, and others may fall into parts.
+
+    Parameters
+    ----------
+    labels_input : array_like
+        The label image.
+    labels_destination : array, optional
+        An array to write the result into.
+    radius : int, optional
+        The number of steps of one pixel, whatever the spacing. With 0, no pixel and no id changes.
+    relabel_islands : bool, optional
+        Give each part that is connected by faces an id of its own, whatever ``relabel`` says.
+    relabel : bool, optional
+        Number the remaining objects from 1 without gaps. If false, they keep their ids.
+    dtype : dtype, optional
+        The result's type, instead of uint32. It must be able to hold every id.
+
+    Returns
+    -------
+    Array
+        The shrunken labels.
+
+    See Also
+    --------
+    erode_connected_labels : Opens no gaps between objects that touch.
 
     Examples
     --------
     >>> print(gpuimg.erode_labels([0, 7, 7, 7, 42, 42], relabel=False))
     [ 0  0  7  0  0 42]
     """
-    labels, steps = as_labels(labels_input), _steps(radius)
+    labels, steps = as_labels(labels_input), step_count(radius)
     if not steps:
         return labels
     eroded = _eroded(labels, steps)
     if relabel_islands:
         return with_pixels(labels, Objects(eroded).core.islands(False))
-    return _renumbered(eroded, relabel)
+    return renumbered(eroded) if relabel else eroded
 
 
-def _opened(labels: Array, steps: int, relabel: bool) -> Array:
-    return _grown(_renumbered(_eroded(labels, steps), relabel), None, steps)
+@operation(result="uint32", reach=Reach.FRAME, gives_ids=True, categories=["label processing"])
+def erode_connected_labels(
+    labels_input: LabelsLike,
+    labels_destination: Destination = None,
+    radius: int = 1,
+    *,
+    relabel: bool = True,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """Shrink objects from the background, but not from each other.
+
+    The image's border does not erode.
+
+    Parameters
+    ----------
+    labels_input : array_like
+        The label image.
+    labels_destination : array, optional
+        An array to write the result into.
+    radius : int, optional
+        The number of steps of one pixel, whatever the spacing. With 0, no pixel and no id changes.
+    relabel : bool, optional
+        Number the remaining objects from 1 without gaps. If false, they keep their ids.
+    dtype : dtype, optional
+        The result's type, instead of uint32. It must be able to hold every id.
+
+    Returns
+    -------
+    Array
+        The shrunken labels.
+
+    See Also
+    --------
+    erode_labels : Also opens gaps between objects that touch.
+
+    Examples
+    --------
+    >>> print(gpuimg.erode_connected_labels([0, 7, 7, 7, 42, 42], relabel=False))
+    [ 0  0  7  7 42 42]
+    """
+    labels, steps = as_labels(labels_input), step_count(radius)
+    if not steps:
+        return labels
+    eroded = masked(labels, shrunk(labels != 0, 1 + steps // 2, (steps - 1) // 2))
+    return renumbered(eroded) if relabel else eroded
 
 
-def _closed(labels: Array, steps: int, relabel: bool) -> Array:
-    grown = _grown(labels, None, steps)
-    return _within(grown, _shrunk(grown != 0, (steps + 1) // 2, steps // 2))
+@operation(result="uint32", reach=Reach.FRAME, gives_ids=True, categories=["label processing"])
+def opening_labels(
+    labels_input: LabelsLike,
+    labels_destination: Destination = None,
+    radius: int = 0,
+    *,
+    relabel: bool = True,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """Remove thin objects, and the thin parts of others.
+
+    This is ``erode_labels``, then ``dilate_labels`` by as many steps.
+
+    Parameters
+    ----------
+    labels_input : array_like
+        The label image.
+    labels_destination : array, optional
+        An array to write the result into.
+    radius : int, optional
+        The number of steps of one pixel, whatever the spacing. With the default of 0, no pixel and
+        no id changes.
+    relabel : bool, optional
+        Number the remaining objects from 1 without gaps. If false, they keep their ids.
+    dtype : dtype, optional
+        The result's type, instead of uint32. It must be able to hold every id.
+
+    Returns
+    -------
+    Array
+        The opened labels.
+
+    Examples
+    --------
+    >>> print(gpuimg.opening_labels([0, 7, 0, 42, 42, 42, 0], radius=1))
+    [0 0 0 1 1 1 0]
+    """
+    labels, steps = as_labels(labels_input), step_count(radius)
+    return _opened(labels, steps, relabel) if steps else labels
 
 
-def _smoothed(labels: Array, steps: int, relabel: bool) -> Array:
-    return _within(_grown(_opened(labels, steps, relabel)), labels)
+@operation(result="uint32", reach=Reach.FRAME, gives_ids=True, categories=["label processing"])
+def closing_labels(
+    labels_input: LabelsLike,
+    labels_destination: Destination = None,
+    radius: int = 0,
+    *,
+    relabel: bool = True,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """Fill narrow gaps within and between objects.
+
+    This is ``dilate_labels``, after which all objects shrink as one by as many steps. The image's
+    border does not erode, so an object that grows as far as that stays joined to it.
+
+    Parameters
+    ----------
+    labels_input : array_like
+        The label image.
+    labels_destination : array, optional
+        An array to write the result into.
+    radius : int, optional
+        The number of steps of one pixel, whatever the spacing. With the default of 0, no pixel and
+        no id changes.
+    relabel : bool, optional
+        Has no effect: ids always stay.
+    dtype : dtype, optional
+        The result's type, instead of uint32. It must be able to hold every id.
+
+    Returns
+    -------
+    Array
+        The closed labels.
+
+    Examples
+    --------
+    >>> print(gpuimg.closing_labels([0, 0, 7, 0, 7, 0, 0], radius=1))
+    [0 0 7 7 7 0 0]
+    """
+    labels, steps = as_labels(labels_input), step_count(radius)
+    if not steps:
+        return labels
+    dilated = grown(labels, None, steps)
+    return masked(dilated, shrunk(dilated != 0, (steps + 1) // 2, steps // 2))
 
 
-def _eroded_together(labels: Array, steps: int, relabel: bool) -> Array:
-    return _renumbered(
-        _within(labels, _shrunk(labels != 0, 1 + steps // 2, (steps - 1) // 2)), relabel
-    )
+@operation(result="uint32", reach=Reach.FRAME, gives_ids=True, categories=["label processing"])
+def smooth_labels(
+    labels_input: LabelsLike,
+    labels_destination: Destination = None,
+    radius: int = 0,
+    *,
+    relabel: bool = True,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """Straighten the edges between objects, and leave the background as it is.
 
+    After ``opening_labels``, the objects grow back over all pixels that had a label. So an object
+    that is too thin for the opening takes the id of the nearest one that is left, even across
+    background.
 
-def _by_radius(
-    change: Callable[[Array, int, bool], Array], summary: str, radius: int = 0
-) -> Callable[..., Array]:
-    def body(
-        labels_input: ImageLike,
-        labels_destination: Destination = None,
-        radius: int = 0,
-        *,
-        relabel: bool = True,
-        dtype: DTypeLike | None = None,
-    ) -> Array:
-        """With ``relabel=False``, or a radius of 0, no id changes."""
-        labels, steps = as_labels(labels_input), _steps(radius)
-        return change(labels, steps, relabel) if steps else labels
+    Parameters
+    ----------
+    labels_input : array_like
+        The label image.
+    labels_destination : array, optional
+        An array to write the result into.
+    radius : int, optional
+        The number of steps of one pixel, whatever the spacing. With the default of 0, no pixel and
+        no id changes.
+    relabel : bool, optional
+        Number the remaining objects from 1 without gaps. If false, they keep their ids.
+    dtype : dtype, optional
+        The result's type, instead of uint32. It must be able to hold every id.
 
-    return labelling(member(body, summary, radius=radius))
+    Returns
+    -------
+    Array
+        The smoothed labels.
 
-
-opening_labels = _by_radius(
-    _opened, "``erode_labels``, then ``dilate_labels``: removes thin parts, and renumbers."
-)
-closing_labels = _by_radius(
-    _closed, "``dilate_labels``, then shrink all objects as one: fills narrow gaps. Ids stay."
-)
-smooth_labels = _by_radius(
-    _smoothed,
-    "Straighten the edges between objects by an opening, and renumber. The background stays.",
-)
-erode_connected_labels = _by_radius(
-    _eroded_together,
-    "Shrink objects from the background, but not from each other, and renumber.",
-    1,
-)
+    Examples
+    --------
+    >>> print(gpuimg.smooth_labels([1, 1, 2, 1, 1, 2, 2, 2, 0], radius=1))
+    [1 1 1 2 2 2 2 2 0]
+    """
+    labels, steps = as_labels(labels_input), step_count(radius)
+    return masked(grown(_opened(labels, steps, relabel)), labels) if steps else labels
 
 
 @operation(
@@ -225,22 +451,39 @@ erode_connected_labels = _by_radius(
     chunks=STEP_BY_STEP,
 )
 def relabel_sequential(
-    source: ImageLike,
+    source: LabelsLike,
     output: Destination = None,
     blocksize: int = 4096,
     *,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """Number the objects from 1 without gaps, in the order of their ids. ``blocksize`` is ignored.
+    """Number the objects from 1 without gaps, in the order of their ids.
+
+    Use it after removing objects, before a function that makes a row for every id up to the
+    largest.
+
+    Parameters
+    ----------
+    source : array_like
+        The label image.
+    output : array, optional
+        An array to write the result into.
+    blocksize : int, optional
+        Ignored.
+    dtype : dtype, optional
+        The result's type, instead of uint32. It must be able to hold every id.
+
+    Returns
+    -------
+    Array
+        The renumbered labels. The background stays 0.
 
     Examples
     --------
     >>> print(gpuimg.relabel_sequential([42, 0, 7, 7]))
     [2 0 1 1]
     """
-    return keep_objects(source, lambda objects: objects.ids > 0, relabel=True)
+    return renumbered(source)
 
 
 close_index_gaps_in_label_map = relabel_sequential
-
-publish(globals())

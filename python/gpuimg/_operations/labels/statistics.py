@@ -11,7 +11,7 @@ from gpuimg._array import Array, as_array, compute
 from gpuimg._array.transfer import push
 from gpuimg._base.arguments import sequence
 from gpuimg._base.errors import ArgumentError, ArgumentTypeError, MissingExtraError
-from gpuimg._engine import ImageLike, Reach, operation
+from gpuimg._engine import ImageLike, LabelsLike, Reach, operation
 from gpuimg._operations._objects import Column, Objects, as_labels, paired, quotient
 
 __all__ = [
@@ -90,7 +90,7 @@ def _statistics(labels: Array, image: Array, first: int) -> dict[str, Column]:
     return {"label": ids + 1 - first, "original_label": ids} | filled
 
 
-def _inputs(intensity: ImageLike | None, labels: ImageLike | None) -> tuple[Array, Array]:
+def _inputs(intensity: ImageLike | None, labels: LabelsLike | None) -> tuple[Array, Array]:
     if labels is not None:
         return (as_labels(labels),) * 2 if intensity is None else paired(labels, intensity)
     if intensity is None:
@@ -101,14 +101,30 @@ def _inputs(intensity: ImageLike | None, labels: ImageLike | None) -> tuple[Arra
 
 @operation(result=None, reach=Reach.ARRAY, as_given=True)
 def statistics_of_labelled_pixels(
-    intensity_image: ImageLike | None = None, label_image: ImageLike | None = None
+    intensity_image: ImageLike | None = None, label_image: LabelsLike | None = None
 ) -> dict[str, Column]:
-    """A dict of float32 columns, with a row for each id from 1 to the largest.
+    """Measure each object, as clEsperanto's table with a row for every id up to the largest.
 
-    They give the bounding box, whose maxima are included; the area; the intensities' smallest,
-    largest, sum, mean and population standard deviation; the centroid and the centre of mass; and
-    the pixels' distances from those. All count pixels. An absent id has the area 0, and NaN
-    elsewhere. ``measure`` follows the spacing, and has rows only for ids that exist.
+    The columns give the bounding box, whose maxima are included; the area; the intensities'
+    smallest, largest, sum, mean and population standard deviation; the centroid and the centre of
+    mass; and the pixels' distances from those. All count pixels, whatever the spacing.
+
+    Parameters
+    ----------
+    intensity_image : array_like, optional
+        The intensities. Without them, the ids themselves are measured.
+    label_image : array_like, optional
+        The label image, of the same shape. Without it, the whole image is one object.
+
+    Returns
+    -------
+    dict
+        NumPy columns with a row for each id from 1 to the largest. ``label`` and ``original_label``
+        hold the ids, and all others are float32. An absent id has the area 0, and NaN elsewhere.
+
+    See Also
+    --------
+    measure : Follows the spacing, and has rows only for ids that exist.
 
     Examples
     --------
@@ -120,31 +136,93 @@ def statistics_of_labelled_pixels(
 
 @operation(result=None, reach=Reach.ARRAY, as_given=True)
 def statistics_of_background_and_labelled_pixels(
-    source: ImageLike | None = None, labelmap: ImageLike | None = None
+    source: ImageLike | None = None, labelmap: LabelsLike | None = None
 ) -> dict[str, Column]:
-    """As ``statistics_of_labelled_pixels``, with a first row for the background.
+    """Measure the background and each object, as clEsperanto's table.
 
-    ``original_label`` holds the ids, and ``label`` counts the rows from 1.
+    This is ``statistics_of_labelled_pixels`` with a first row for the background, so that a row's
+    index is its id.
+
+    Parameters
+    ----------
+    source : array_like, optional
+        The intensities. Without them, the ids themselves are measured.
+    labelmap : array_like, optional
+        The label image, of the same shape. Without it, the whole image is one object.
+
+    Returns
+    -------
+    dict
+        NumPy columns with a row for each id from 0 to the largest. ``original_label`` holds the
+        ids, and ``label`` counts the rows from 1.
+
+    Examples
+    --------
+    >>> table = gpuimg.statistics_of_background_and_labelled_pixels([5, 7, 1], [1, 1, 0])
+    >>> table["original_label"].tolist(), table["mean_intensity"].tolist()
+    ([0, 1], [1.0, 6.0])
     """
     return _statistics(*_inputs(source, labelmap), first=0)
 
 
 @operation(result=None, reach=Reach.ARRAY, as_given=True)
 def statistics_of_image(image: ImageLike) -> dict[str, Column]:
-    """``statistics_of_labelled_pixels`` for the whole image as one object."""
+    """Measure a whole image as if it were one object.
+
+    Parameters
+    ----------
+    image : array_like
+        The intensities: one time point and channel.
+
+    Returns
+    -------
+    dict
+        The columns of ``statistics_of_labelled_pixels``, with one row.
+
+    Examples
+    --------
+    >>> table = gpuimg.statistics_of_image([[1, 2], [3, 6]])
+    >>> table["area"].tolist(), table["mean_intensity"].tolist()
+    ([4.0], [3.0])
+    """
     return statistics_of_labelled_pixels(image)
 
 
 @operation(result=None, reach=Reach.ARRAY, as_given=True)
 def regionprops(
-    labelmap: ImageLike,
+    labelmap: LabelsLike,
     intensity_image: ImageLike | None = None,
     cache: bool = True,
     extra_properties: Sequence[Callable[..., Any]] = [],
 ) -> list[Any]:
     """Copy the images to the host, and return scikit-image's ``regionprops`` of them.
 
-    That library must be installed, and measures on the CPU. ``measure`` works on the device.
+    That library must be installed, and measures on the CPU. The images' spacing is not passed on.
+
+    Parameters
+    ----------
+    labelmap : array_like
+        The label image, in 2D or 3D.
+    intensity_image : array_like, optional
+        The intensities, of the same shape.
+    cache : bool, optional
+        Whether each region remembers the properties that it has computed.
+    extra_properties : sequence of callable, optional
+        Functions that compute more properties, which are passed on to scikit-image.
+
+    Returns
+    -------
+    list
+        One of scikit-image's regions for each id that exists.
+
+    See Also
+    --------
+    measure : Works on the device, and follows the spacing.
+
+    Examples
+    --------
+    >>> [(region.label, int(region.area)) for region in gpuimg.regionprops([[1, 1], [0, 7]])]
+    [(1, 2), (7, 1)]
     """
     try:
         from skimage import measure
@@ -183,10 +261,31 @@ def _region_table(regions: Sequence[Any]) -> dict[str, Column]:
 
 
 def push_regionprops(props: Mapping[str, Any] | Sequence[Any], first_row_index: int = 0) -> Array:
-    """A table from ``statistics_of_labelled_pixels`` or ``regionprops`` as an array.
+    """Put a whole table of statistics on the device, as one array.
 
-    It has a column for each row of the table, and CLIJ's 36 statistics as its rows. Regions get a
-    first column of zeros for the background. ``first_row_index`` is ignored.
+    Parameters
+    ----------
+    props : dict or list
+        A table from ``statistics_of_labelled_pixels``, or the regions from ``regionprops``. Regions
+        must have been measured with an intensity image.
+    first_row_index : int, optional
+        Ignored.
+
+    Returns
+    -------
+    Array
+        Float32, with CLIJ's 36 statistics as its rows, and a column for each row of the table.
+        Regions get a first column of zeros for the background.
+
+    See Also
+    --------
+    push_regionprops_column : Takes one statistic by its name.
+
+    Examples
+    --------
+    >>> table = gpuimg.statistics_of_labelled_pixels([5, 7, 1], [1, 1, 2])
+    >>> gpuimg.push_regionprops(table).shape
+    (36, 2)
     """
     columns = props if isinstance(props, Mapping) else _region_table(sequence(props, "props"))
     if missing := [name for name in _ROWS if name not in columns]:
@@ -195,7 +294,29 @@ def push_regionprops(props: Mapping[str, Any] | Sequence[Any], first_row_index: 
 
 
 def push_regionprops_column(regionprops: Mapping[str, Any] | Sequence[Any], column: str) -> Array:
-    """One column of a table as an array of one row. For ``regionprops``, a 0 goes first."""
+    """Put one column of a table of statistics on the device, as a vector.
+
+    For ``replace_intensities`` the vector must start with the background, as it does for regions
+    and for ``statistics_of_background_and_labelled_pixels``.
+
+    Parameters
+    ----------
+    regionprops : dict or list
+        A table of columns, or the regions from ``regionprops``.
+    column : str
+        The name of the column or property.
+
+    Returns
+    -------
+    Array
+        One row with the column's values. For regions, a 0 goes first.
+
+    Examples
+    --------
+    >>> table = gpuimg.statistics_of_labelled_pixels([5, 7, 1], [1, 1, 2])
+    >>> print(gpuimg.push_regionprops_column(table, "mean_intensity"))
+    [[6. 1.]]
+    """
     try:
         if isinstance(regionprops, Mapping):
             values = regionprops[column]

@@ -8,8 +8,9 @@ from gpuimg._array import Array
 from gpuimg._array.transfer import create
 from gpuimg._base.arguments import finite, lengths
 from gpuimg._base.errors import ArgumentError
-from gpuimg._operations.labels.points import _write
-from gpuimg._operations.labels.reshaping import _grown, detect_label_edges
+from gpuimg._operations.labels._growing import grown
+from gpuimg._operations.labels._pointlists import write_at
+from gpuimg._operations.labels.reshaping import detect_label_edges
 from gpuimg._operations.layout.drawing import draw_line, draw_sphere
 
 __all__ = ["artificial_objects_2d", "artificial_tissue_2d"]
@@ -23,11 +24,30 @@ def artificial_tissue_2d(
     random_sigma_x: float = 3,
     random_sigma_y: float = 3,
 ) -> Array:
-    """Labels of cells that fill the image, around a honeycomb of points ``delta_x`` and ``delta_y``
-    apart.
+    """Make labels of cells that fill an image, like an epithelium.
 
-    The points are shaken by the two sigmas, with NumPy's global generator; ``np.random.seed``
-    repeats it.
+    The cells grow around a honeycomb of points. The points are shaken with NumPy's global
+    generator, so ``np.random.seed`` repeats a result.
+
+    Parameters
+    ----------
+    width, height : int, optional
+        The image's size in pixels.
+    delta_x, delta_y : float, optional
+        The distance between points within a row, and between rows, in pixels; at least 1.
+    random_sigma_x, random_sigma_y : float, optional
+        The standard deviation of each point's shift, in pixels; 0 gives a regular pattern.
+
+    Returns
+    -------
+    Array
+        The uint32 labels, of shape (height, width), without background.
+
+    Examples
+    --------
+    >>> cells = gpuimg.artificial_tissue_2d(60, 40, 20, 20, random_sigma_x=0, random_sigma_y=0)
+    >>> cells.shape, int(cells.max())
+    ((40, 60), 6)
     """
     shape, steps = (
         lengths((height, width), "the size"),
@@ -43,11 +63,28 @@ def artificial_tissue_2d(
     shake = np.random.normal(0, sigmas, (x.size, 2))
     points = np.pad(np.stack([x.ravel(), y.ravel()], axis=1) + shake, [(0, 0), (0, 1)])
     points = points.clip(0, [shape[1] - 1, shape[0] - 1, 0])
-    return _grown(_write(create(shape, "uint32"), points, np.arange(1, x.size + 1)))
+    return grown(write_at(create(shape, "uint32"), points, np.arange(1, x.size + 1)))
 
 
 def artificial_objects_2d() -> Array:
-    """A 512 × 512 test card, with lines, blobs, membranes and nuclei in its four quarters."""
+    """Make a test card with lines, blobs, membranes and nuclei in its four quarters.
+
+    It is the same at every call. Use it to see what a filter does to each kind of structure.
+
+    Returns
+    -------
+    Array
+        A float32 image of 512 × 512 pixels.
+
+    See Also
+    --------
+    sample_nuclei : A more realistic image of nuclei.
+
+    Examples
+    --------
+    >>> gpuimg.artificial_objects_2d().shape
+    (512, 512)
+    """
     image = create((512, 512))
     for index in range(1, 6):
         draw_line(image, 40 * index - 16, 24, 0, 40 * index + 16, 232, 0, index, 512 - 64 * index)
