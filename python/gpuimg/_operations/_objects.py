@@ -24,14 +24,10 @@ from gpuimg._array import (
 from gpuimg._base.axes import common_axes, plain_axes
 from gpuimg._base.errors import ArgumentError, OutOfMemoryError
 from gpuimg._core import Device, Image, regions
-from gpuimg._engine import ImageLike, Reach, operation
+from gpuimg._engine import ImageLike
 
 Column: TypeAlias = NDArray[Any]
 ShapeTable: TypeAlias = Literal["extents", "ends", "second_moments", "perimeters", "self_overlaps"]
-
-labelling = operation(result="uint32", reach=Reach.FRAME, gives_ids=True)
-mapping = operation(result="float32", reach=Reach.FRAME)
-of_tables = operation(result="float32", reach=Reach.ARRAY)
 
 
 def as_labels(source: ImageLike, device: Device | None = None) -> Array:

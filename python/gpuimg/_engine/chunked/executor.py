@@ -39,7 +39,8 @@ def in_chunks(record: Operation, arguments: Mapping[str, Any], destination: obje
     """A lazy result is of the caller's kind: a Dask array, a ``DataArray``, or within a pipeline a
     ``Lazy``.
     """
-    if destination is not None and not record.as_given:
+    may_be_possible = record.takes_any_chunks or record.reach is Reach.FRAME
+    if destination is not None and may_be_possible:
         raise ArgumentError(
             "a lazy image takes no destination; save the result with gpuimg.imwrite"
         )

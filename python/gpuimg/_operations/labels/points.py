@@ -36,9 +36,6 @@ __all__ = [
     "spots_to_pointlist",
 ]
 
-# The names under which ``neighbours`` imports these.
-_as_points, _sample, _write = as_points, read_at, write_at
-
 
 @operation(result="float32", reach=Reach.FRAME)
 def centroids_of_labels(

@@ -29,9 +29,6 @@ __all__ = [
     "smooth_labels",
 ]
 
-# The name under which ``neighbours`` imports it.
-_within = masked
-
 
 @functools.cache
 def _is_edge(axes: int) -> str:

@@ -8,7 +8,7 @@ from numpy.typing import DTypeLike
 from gpuimg._array import Array, as_array, converted
 from gpuimg._engine import Destination, ImageLike, LabelsLike, MaskLike, Reach, operation
 from gpuimg._operations._objects import Objects, dense
-from gpuimg._operations.labels.reshaping import _within
+from gpuimg._operations.labels._growing import masked
 from gpuimg._operations.neighbours import _graphs as graphs
 from gpuimg._operations.neighbours._graphs import LARGEST, Edges, cells_of
 
@@ -218,7 +218,7 @@ def generate_should_touch_matrix(
      [0. 0. 1. 0.]]
     """
     whole = Objects(labels)
-    cells = cells_of(_within(whole.labels, as_array(annotation_binary_mask)))
+    cells = cells_of(masked(whole.labels, as_array(annotation_binary_mask)))
     edges = graphs.unweighted(graphs.touching(cells).without_background())
     return _matrix(cells, edges, dtype, whole.largest + 1)
 

@@ -9,14 +9,11 @@ from numpy.typing import DTypeLike
 from gpuimg._array import Array
 from gpuimg._array.host import shape_of
 from gpuimg._engine import (
-    STEP_BY_STEP,
     Destination,
     ImageLike,
     LabelsLike,
     Reach,
-    TableLike,
     operation,
-    step,
 )
 from gpuimg._engine.chunked.image import Lazy
 from gpuimg._operations._objects import Objects
@@ -343,13 +340,6 @@ def _loaded(values: Lazy) -> Any:
     return values.array().compute() if max(values.shape) == values.size else values.array()
 
 
-@step(chunks=_loaded)
-def _as_vector(values: ImageLike) -> TableLike:
-    """Beside lazy labels a vector arrives as an image, but every chunk needs all of it."""
-    return values
-
-
-@operation(result=None, reach=Reach.ARRAY, chunks=STEP_BY_STEP, as_given=True)
 def remove_labels_with_map_values_out_of_range(
     input_image: LabelsLike,
     values: ImageLike,
@@ -396,13 +386,11 @@ def remove_labels_with_map_values_out_of_range(
         return exclude_labels_with_map_values_out_of_range(
             values, input_image, output_image, min_value, max_value, relabel=relabel, dtype=dtype
         )
-    vector = _as_vector(values)
     return exclude_labels_with_values_out_of_range(
-        vector, input_image, output_image, min_value, max_value, relabel=relabel, dtype=dtype
+        values, input_image, output_image, min_value, max_value, relabel=relabel, dtype=dtype
     )
 
 
-@operation(result=None, reach=Reach.ARRAY, chunks=STEP_BY_STEP, as_given=True)
 def remove_labels_with_map_values_within_range(
     input_image: LabelsLike,
     values: ImageLike,
@@ -449,7 +437,6 @@ def remove_labels_with_map_values_within_range(
         return exclude_labels_with_map_values_within_range(
             values, input_image, output_image, min_value, max_value, relabel=relabel, dtype=dtype
         )
-    vector = _as_vector(values)
     return exclude_labels_with_values_within_range(
-        vector, input_image, output_image, min_value, max_value, relabel=relabel, dtype=dtype
+        values, input_image, output_image, min_value, max_value, relabel=relabel, dtype=dtype
     )

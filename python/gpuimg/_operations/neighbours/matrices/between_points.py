@@ -10,7 +10,7 @@ from gpuimg._base.arguments import whole_number
 from gpuimg._base.errors import ArgumentError
 from gpuimg._engine import Destination, ImageLike, Reach, TableLike, operation
 from gpuimg._operations._objects import Column, dense
-from gpuimg._operations.labels.points import _as_points, _sample
+from gpuimg._operations.labels._pointlists import as_points, read_at
 from gpuimg._operations.neighbours import _graphs as graphs
 from gpuimg._operations.neighbours._graphs import as_square
 
@@ -27,7 +27,7 @@ __all__ = [
 def _of_pairs(formula: str, columns: TableLike, rows: TableLike, dtype: DTypeLike | None) -> Array:
     """The formula knows a column's point as x1, y1 and z1, and a row's as x2, y2 and z2."""
     device = as_array(columns).device
-    first, second = (np.vstack([np.zeros(3), _as_points(points)]) for points in (columns, rows))
+    first, second = (np.vstack([np.zeros(3), as_points(points)]) for points in (columns, rows))
     like = dense((len(second), len(first)), device)
     operands = {f"{n}1": table(first[:, axis], "float32", device) for axis, n in enumerate("xyz")}
     operands |= {
@@ -44,7 +44,7 @@ def _along_lines(
     num_samples: int,
     dtype: object,
 ) -> Array:
-    points, count = _as_points(pointlist), whole_number(num_samples, "num_samples")
+    points, count = as_points(pointlist), whole_number(num_samples, "num_samples")
     device = as_array(image).device
     matrix = (
         dense((len(points) + 1,) * 2, device) + 1
@@ -61,7 +61,7 @@ def _along_lines(
         points[nodes - 1, None] for nodes in np.sort([edges.nodes, edges.others], axis=0)
     )
     places = starts + (ends - starts) * np.linspace(0, 1, count)[:, None] + 0.5
-    samples: Column = _sample(as_array(image), places.reshape(-1, 3))
+    samples: Column = read_at(as_array(image), places.reshape(-1, 3))
     lines = np.repeat(np.arange(len(starts)), count)
     result = dense(matrix.shape, matrix.device)
     result[edges.others, edges.nodes] = graphs.summarised(statistic, lines, samples, len(starts))

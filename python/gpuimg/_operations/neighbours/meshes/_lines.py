@@ -8,7 +8,7 @@ import numpy as np
 
 from gpuimg._array import Array, compute, converted
 from gpuimg._operations._objects import Column
-from gpuimg._operations.labels.points import _write
+from gpuimg._operations.labels._pointlists import write_at
 from gpuimg._operations.neighbours._graphs import Edges
 
 _PLACES_AT_ONCE = 1 << 20
@@ -28,7 +28,7 @@ def drawn(like: Array, points: Column, parts: Iterable[Edges], dtype: object) ->
         for batch in np.split(np.arange(len(counts)), cuts):
             lines = np.repeat(batch, counts[batch])
             steps = (np.arange(len(lines)) - np.searchsorted(lines, lines)).astype(np.float32) / 2
-            _write(
+            write_at(
                 image,
                 starts[lines] + ways[lines] / lengths[lines, None] * steps[:, None],
                 edges.weights[lines],

@@ -8,7 +8,7 @@ from numpy.typing import DTypeLike
 from gpuimg._array import Array, as_array, table
 from gpuimg._base.errors import ArgumentError
 from gpuimg._engine import Canvas, Reach, TableLike, operation
-from gpuimg._operations.labels.points import _as_points
+from gpuimg._operations.labels._pointlists import as_points
 from gpuimg._operations.layout.creating import create_from_pointlist
 from gpuimg._operations.neighbours import _graphs as graphs
 from gpuimg._operations.neighbours._graphs import Edges
@@ -18,7 +18,7 @@ __all__ = ["distance_matrix_to_mesh", "point_index_list_to_mesh", "touch_matrix_
 
 
 def _of_points(pointlist: TableLike, canvas: Canvas, edges: Edges, dtype: object) -> Array:
-    given, points = as_array(pointlist), _as_points(pointlist)
+    given, points = as_array(pointlist), as_points(pointlist)
     if edges.others.max(initial=0) > len(points) or edges.nodes.max(initial=0) > len(points):
         raise ArgumentError(f"the neighbours name ids beyond the {len(points)} points")
     known = table(np.nan_to_num(points.T[: len(given)]), "float32", given.device)
