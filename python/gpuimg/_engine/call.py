@@ -11,7 +11,7 @@ import numpy as np
 from gpuimg._array import Array
 from gpuimg._base.errors import ArgumentError, ArgumentTypeError, OutOfMemoryError
 from gpuimg._base.profiling import is_inside, running, timed
-from gpuimg._engine.chunked.executor import in_chunks, is_lazy_call
+from gpuimg._engine.chunked.executor import has_lazy_image, holds_lazy, in_chunks
 from gpuimg._engine.chunked.tiles import in_tiles
 from gpuimg._engine.in_memory import in_memory
 from gpuimg._engine.messages import name_the_call
@@ -70,7 +70,7 @@ def operation(
             if running and not is_inside():
                 return timed(record.name, function, args, kwargs)
             for value in (*args, *kwargs.values()) if kwargs else args:
-                if type(value) not in _NEVER_LAZY and is_lazy_call(record, args, kwargs):
+                if type(value) not in _NEVER_LAZY and _is_lazy_image(value, record, args, kwargs):
                     return in_chunks(record, *record.parameters.bound(args, kwargs))
             try:
                 return body(*args, **kwargs) if as_given else in_memory(record, args, kwargs)
@@ -96,3 +96,10 @@ def operation(
         return function
 
     return declare
+
+
+def _is_lazy_image(
+    value: object, record: Operation, args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> bool:
+    """A lazy number or destination does not make a call lazy."""
+    return holds_lazy(value) and has_lazy_image(record, record.parameters.bound(args, kwargs)[0])

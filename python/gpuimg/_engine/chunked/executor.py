@@ -30,9 +30,14 @@ def _images(record: Operation, arguments: Mapping[str, Any]) -> Iterator[Any]:
     return each_value(map(arguments.get, names))
 
 
-def is_lazy_call(record: Operation, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
-    images = _images(record, record.parameters.bound(args, kwargs)[0])
-    return any(type(image) is Lazy or is_lazy(image) for image in images)
+def holds_lazy(value: Any) -> bool:
+    if isinstance(value, Mapping):
+        return any(map(holds_lazy, value.values()))
+    return type(value) is Lazy or is_lazy(value)
+
+
+def has_lazy_image(record: Operation, arguments: Mapping[str, Any]) -> bool:
+    return any(map(holds_lazy, _images(record, arguments)))
 
 
 def in_chunks(record: Operation, arguments: Mapping[str, Any], destination: object) -> Any:
