@@ -241,6 +241,19 @@ def test_archives_that_are_cut_or_endless(gpuimg_command):
     assert counts() == {"cut.tar/first.tif": 3}
 
 
+@pytest.mark.parametrize("name", ["a.tar", "a.tar.gz"])
+@pytest.mark.parametrize("kind", [tarfile.GNU_FORMAT, tarfile.PAX_FORMAT])
+def test_long_names_are_read_up_to_a_limit(name, kind):
+    with tarfile.open(name, "w:gz" if name.endswith("gz") else "w", format=kind) as archive:
+        for length in (200, 2 << 20):
+            archive.addfile(tarfile.TarInfo("x" * length))
+    with archives.opened(Path(name)) as archive:
+        members = archives.members(archive, Path(name))
+        assert next(members).name == "x" * 200
+        with pytest.raises(gpuimg.FileError, match="a header of 2"):
+            next(members)
+
+
 @pytest.mark.parametrize(
     "text", ["", "[]", '{"format_version": 2}', '{"format_version": 1, "files": [1]}', "\ufeff{"]
 )

@@ -7,6 +7,7 @@ import shutil
 import tarfile
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
+from typing import IO, Any, cast
 
 from gpuimg._base.errors import FileError
 from gpuimg._io.stored import reading
@@ -20,18 +21,34 @@ def is_archive(path: Path) -> bool:
     return path.name.lower().endswith(_SUFFIXES)
 
 
-class _Member(tarfile.TarInfo):
-    def _proc_member(self, archive: tarfile.TarFile) -> tarfile.TarInfo:
-        # tarfile reads the whole of a long name or an extended header into memory.
-        if self.type in b"LKxgX" and self.size > _LONGEST_HEADER:
-            raise ValueError(f"it has a header of {self.size} bytes")
-        return super()._proc_member(archive)  # type: ignore[misc, no-any-return]
+class _ShortReads:
+    """A file that refuses to read more at once than a header may hold."""
+
+    def __init__(self, file: Any) -> None:
+        self._file, self.seek, self.tell = file, file.seek, file.tell
+
+    def read(self, size: int) -> Any:
+        if not 0 <= size <= _LONGEST_HEADER:
+            raise ValueError(f"it has a header of {size} bytes")
+        return self._file.read(size)
+
+
+class _Archive(tarfile.TarFile):
+    def next(self) -> tarfile.TarInfo | None:
+        # tarfile reads the whole of a long name or an extended header into memory. A check in
+        # TarInfo.frombuf would rest on tarfile's calling that, which it does not promise.
+        file = self.fileobj
+        self.fileobj = cast("IO[bytes]", _ShortReads(file))
+        try:
+            return super().next()
+        finally:
+            self.fileobj = file
 
 
 def opened(path: Path) -> tarfile.TarFile:
     with reading(path):
         try:
-            return tarfile.open(path, tarinfo=_Member)
+            return _Archive.open(path)
         except tarfile.ReadError:
             raise ValueError("it is not a tar archive, or it is damaged") from None
 
