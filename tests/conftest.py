@@ -52,7 +52,7 @@ def pytest_collection_modifyitems(items):
 
 def _selected(request):
     if not _core.matching_devices(request.param):
-        pytest.skip(f"missing: {request.param}, as {_core.problems(request.param)[0][0]}")
+        pytest.skip(f"missing: {request.param}, as {_core.problems(request.param)[0].reason}")
     with gpuimg.device(request.param, strict=True) as selected:
         yield selected
 

@@ -117,21 +117,45 @@ fn best_device(py: Python) -> PyResult<PyDevice> {
     work(py, || Ok(PyDevice(device::best())))
 }
 
-/// The reason, the fix and the urgency of everything in a backend that cannot be used.
+/// Why a backend, or one of its devices, cannot be used.
+#[pyclass(frozen, get_all)]
+struct Problem {
+    reason: &'static str,
+    /// What the user can do about it.
+    fix: &'static str,
+    /// A granted GPU is affected, so the user should hear of this without asking.
+    is_urgent: bool,
+}
+
+impl From<&'static device::Problem> for Problem {
+    fn from(problem: &'static device::Problem) -> Self {
+        Self { reason: &problem.reason, fix: &problem.fix, is_urgent: problem.is_urgent }
+    }
+}
+
 #[pyfunction]
-fn problems(py: Python, backend: &str) -> PyResult<Vec<(&'static str, &'static str, bool)>> {
+fn problems(py: Python, backend: &str) -> PyResult<Vec<Problem>> {
     work(py, || {
         let problems =
             Api::from_name(backend).into_iter().flat_map(|api| &device::survey(api).problems);
-        Ok(problems.map(|problem| (&*problem.reason, &*problem.fix, problem.is_urgent)).collect())
+        Ok(problems.map(Problem::from).collect())
     })
 }
 
-/// The number of threads, what set it, and the instruction set.
+/// How much of the processor this process uses.
+#[pyclass(frozen, get_all)]
+struct CpuShare {
+    threads: usize,
+    /// What set the number of threads.
+    limited_by: &'static str,
+    /// The instruction set.
+    simd: &'static str,
+}
+
 #[pyfunction]
-fn cpu_share() -> (usize, &'static str, &'static str) {
+fn cpu_share() -> CpuShare {
     let cores = share::cores();
-    (cores.threads, cores.reason, simd::name())
+    CpuShare { threads: cores.threads, limited_by: cores.reason, simd: simd::name() }
 }
 
 #[pyfunction]
@@ -144,7 +168,10 @@ fn kernel_cache_folder() -> Option<PathBuf> {
     DiskCache::from_environment().map(|cache| cache.folder)
 }
 
-pub fn add_functions(module: &Bound<'_, PyModule>) -> PyResult<()> {
+pub fn add_items(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<PyDevice>()?;
+    module.add_class::<Problem>()?;
+    module.add_class::<CpuShare>()?;
     module.add_function(wrap_pyfunction!(set_library_folders, module)?)?;
     module.add_function(wrap_pyfunction!(all_devices, module)?)?;
     module.add_function(wrap_pyfunction!(matching_devices, module)?)?;

@@ -40,10 +40,9 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     // This fails only if the module is initialised again, when the first logger still serves.
     let _ = logger.install();
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
-    module.add_class::<device::PyDevice>()?;
     module.add_class::<image::PyImage>()?;
     module.add_function(wrap_pyfunction!(image::set_waiting, module)?)?;
-    device::add_functions(module)?;
+    device::add_items(module)?;
     add_families!(module: activity, components, custom, exchange, filter, fused, histogram, layout, map, project, regions, resample, segment);
     Ok(())
 }

@@ -1,8 +1,13 @@
 """Real distributed workers on this machine."""
 
+import os
+from pathlib import Path
+
 import pytest
 from support import standin
-from support.processes import run
+from support.processes import need, run
+
+import gpuimg
 
 pytestmark = pytest.mark.programs
 
@@ -45,3 +50,15 @@ def test_one_worker_for_each_gpu_and_one_killed_mid_run(tmp_path, granted, worke
         "True",
         "True",
     ]
+
+
+@pytest.mark.parametrize("way", ["close", "shutdown"])
+def test_closing_the_client_stops_its_workers(way, monkeypatch):
+    distributed = need("distributed")
+    monkeypatch.setenv("GPUIMG_DEVICE", "cpu")
+    with gpuimg.cluster(1) as client:
+        assert isinstance(client, distributed.Client)
+        (worker,) = client.run(os.getpid).values()
+        getattr(client, way)()
+        assert (client.status, client.cluster.status.name) == ("closed", "closed")
+        assert not Path(f"/proc/{worker}").exists()

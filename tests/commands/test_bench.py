@@ -10,7 +10,10 @@ import pytest
 from scipy import ndimage
 
 import gpuimg
-from gpuimg._tools.bench import cases, device_peers, libraries, scenes, timing
+from gpuimg._engine import ImageLike, LabelsLike, MaskLike, Reach, operation
+from gpuimg._engine.record import RECORDS
+from gpuimg._operations import everything
+from gpuimg._tools.bench import cases, device_peers, libraries, scenes, survey, timing
 from gpuimg._tools.bench.agreement import exact
 from gpuimg._tools.bench.contenders import League
 from gpuimg._tools.bench.races import running
@@ -130,6 +133,31 @@ def test_the_survey_has_a_row_for_each_function(capsys):
     assert all(len([*map(float, row[1:])]) == 6 for row in rows)
     assert "| top_hat_sphere (4) of noise, float32 16×56×56 |" in races
     assert summary.startswith("The geometric mean of 18 rows is ")
+
+
+def test_the_survey_leaves_out_what_needs_more_than_images():
+    names = {record.name for record in survey.operations()}
+    assert {"sobel", "add_images", "watershed", "measure"} <= names
+    assert not {"convolve", "draw_box", "evaluate", "multiply_matrix", "imshow"} & names
+
+
+def test_the_survey_picks_each_picture_by_its_role():
+    largest = set()
+
+    @operation(result=None, reach=Reach.ARRAY)
+    def spy(a: LabelsLike, b: ImageLike, c: MaskLike, d: MaskLike | None = None):
+        largest.add((a.dtype.name, bool(b.max() > 100), int(c.max()), d))
+
+    survey.run([RECORDS.pop(spy)], 0.02)
+    assert largest == {("uint32", True, 1, None)}
+
+
+def test_the_benchmarks_namespace_holds_the_public_operations():
+    """A module of one family could hide a function of another."""
+    public = {name: getattr(gpuimg, name) for name in dir(gpuimg) if name[0] != "_"}
+    ours = {n: f for n, f in public.items() if f.__module__.startswith("gpuimg._operations.")}
+    assert len(ours) > 400
+    assert [name for name in ours if getattr(everything, name, None) is not ours[name]] == []
 
 
 @pytest.mark.parametrize("race", running.RACES, ids=lambda race: race.name)

@@ -1,7 +1,7 @@
 import json
 
 from support import standin
-from support.processes import run
+from support.processes import run, run_code
 
 import gpuimg
 from gpuimg._tools.commands import main
@@ -28,3 +28,14 @@ def test_a_missing_backend_gets_its_reason_and_fix_even_in_strict_mode():
 def test_cl_info_is_the_commands_text(capsys):
     main(["info"])
     assert capsys.readouterr().out == gpuimg.cl_info() + "\n"
+
+
+def test_the_commands_start_without_loading_operations():
+    code = """
+        import sys
+        from gpuimg._tools import commands
+        from gpuimg._tools.jupyter import cli
+        commands.main(["info"])
+        print([name for name in sys.modules if name.startswith("gpuimg._operations")])
+    """
+    assert run_code(code, {"GPUIMG_DEVICE": "cpu"}).stdout.splitlines()[-1] == "[]"

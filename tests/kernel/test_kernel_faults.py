@@ -12,7 +12,7 @@ from kernel_helpers import COMMAND, image_bytes, put_image
 # Runs gpuimg-kernel, and is killed just before its Nth change to a file or folder.
 KILLED_AT_STEP = """
 import os, sys
-from gpuimg._kernel.cli import run
+from gpuimg._tools.jupyter.cli import run
 
 steps_left = int(sys.argv[1])
 

@@ -70,7 +70,7 @@ def test_other_threads_run_during_an_operation():
 @pytest.mark.parametrize("level", ["avx2", "sse4.2", "baseline"])
 def test_every_instruction_set_gives_the_same_bits(level):
     env = {"GPUIMG_SIMD": level, "GPUIMG_DEVICE": "cpu"}
-    if run_code("print(gpuimg._core.cpu_share()[2])", env).stdout.strip() != level:
+    if run_code("print(gpuimg._core.cpu_share().simd)", env).stdout.strip() != level:
         pytest.skip(f"this {platform.machine()} processor has no {level}")
     output = run("-m", "support.exercise", ",".join(exercise.EXERCISES), *DTYPES, env=env).stdout
     assert exercise.digest(exercise.EXERCISES, DTYPES) in output
@@ -94,7 +94,7 @@ def test_threads_follow_the_jobs_share(no_opencl):
     code = f"""
         import os
         os.sched_setaffinity(0, [{min(os.sched_getaffinity(0))}])
-        print(gpuimg._core.cpu_share()[0])
+        print(gpuimg._core.cpu_share().threads)
     """
     assert run_code(code, {"SLURM_CPUS_PER_TASK": 64}).stdout == "1\n"
 

@@ -8,7 +8,6 @@ from support.processes import run_code
 
 import gpuimg
 from gpuimg import _core
-from gpuimg._base import profiling as _profiling
 
 pytestmark = pytest.mark.kernels
 
@@ -23,7 +22,7 @@ LONG = {
 
 
 def launches():
-    return _core.activity.totals()[_profiling._COUNTS.index("launches")]
+    return _core.activity.totals().launches
 
 
 @pytest.fixture
@@ -48,10 +47,10 @@ def test_slabs_give_the_whole(opencl_cpu, name):
 def test_ctrl_c_leaves_most_of_a_wide_filter_unlaunched():
     code = """
         import os, signal, threading, time
-        from gpuimg import _core, _profiling
+        from gpuimg import _core
 
         def launches():
-            return _core.activity.totals()[_profiling._COUNTS.index("launches")]
+            return _core.activity.totals().launches
 
         def interrupt(after):
             while launches() < after:

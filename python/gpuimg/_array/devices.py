@@ -51,7 +51,20 @@ set_library_folders(
 
 
 def get_device() -> Device:
-    """The device on which new arrays are made. The first call chooses the default."""
+    """Tell on which device new arrays are made.
+
+    If none has been selected, the first call chooses the default, as ``select_device()`` does.
+
+    Returns
+    -------
+    Device
+        With its ``name``, its ``backend`` and its ``memory`` in bytes.
+
+    Examples
+    --------
+    >>> gpuimg.get_device() == gpuimg.push([1, 2]).device
+    True
+    """
     global _selected
     chosen = _block.device or _selected
     if chosen is None:
@@ -67,24 +80,37 @@ def select_device(
     *,
     strict: bool | None = None,
 ) -> Device:
-    """Choose the device for the operations that follow, and return it.
+    """Choose the device for the operations that follow.
+
+    Arrays that exist stay on their devices, and operations on them run there. The choice holds for
+    all threads; inside a ``with device(...)`` block, it holds only for that block.
 
     Parameters
     ----------
-    name
+    name : str, int or Device, optional
         A part of a device's name in any case, its index in ``available_device_names()``, its
         UUID, or ``"cpu"``, ``"opencl"``, ``"cuda"`` or ``"cuda:1"``. ``"cpu"`` is the native
         backend. The default is ``GPUIMG_DEVICE`` if that is set, else the first of: CUDA, a
         discrete OpenCL GPU, an integrated GPU, the CPU.
-    dev_type
-        ``"gpu"`` or ``"cpu"``, to consider only those.
-    score_key
+    dev_type : {"gpu", "cpu", "all"}, optional
+        Consider only the devices of this kind.
+    score_key : callable, optional
         A function of a device; the highest score is preferred.
-    device_index
+    device_index : int, optional
         Which of several matches to take, counting from the best at 0. -1 is the best too.
-    strict
+    strict : bool, optional
         If nothing matches, raise ``DeviceError`` instead of warning and taking the default.
         ``GPUIMG_STRICT_DEVICE=1`` makes that the rule.
+
+    Returns
+    -------
+    Device
+        The device that is now selected.
+
+    See Also
+    --------
+    device : Select a device for one ``with`` block.
+    cl_info : Find out why a device is missing.
 
     Examples
     --------
@@ -102,7 +128,23 @@ def select_device(
 
 @contextmanager
 def device(name: DeviceLike | None = None, *, strict: bool | None = None) -> Iterator[Device]:
-    """Select a device for one ``with`` block, in this thread only. See ``select_device``.
+    """Select a device for one ``with`` block, in this thread only.
+
+    The earlier device is back when the block ends, also by an error. Arrays made in the block stay
+    on its device.
+
+    Parameters
+    ----------
+    name : str, int or Device, optional
+        Such as ``"cpu"``, ``"cuda:1"`` or a part of a device's name, as in ``select_device``.
+    strict : bool, optional
+        If nothing matches, raise ``DeviceError`` instead of warning and taking the default.
+        ``GPUIMG_STRICT_DEVICE=1`` makes that the rule.
+
+    Yields
+    ------
+    Device
+        The block's device.
 
     Examples
     --------
@@ -121,10 +163,31 @@ def device(name: DeviceLike | None = None, *, strict: bool | None = None) -> Ite
 def available_device_names(
     dev_type: str | None = None, score_key: ScoreKey | None = None
 ) -> list[str]:
-    """The names of the devices that this process may use, best first.
+    """List the devices that this process may use, best first.
 
-    A card that both CUDA and OpenCL can drive is listed once for each. ``dev_type`` and
-    ``score_key`` are as in ``select_device``.
+    A card that both CUDA and OpenCL can drive is listed once for each.
+
+    Parameters
+    ----------
+    dev_type : {"gpu", "cpu", "all"}, optional
+        List only the devices of this kind.
+    score_key : callable, optional
+        A function of a device; the highest score comes first.
+
+    Returns
+    -------
+    list of str
+        Names that ``select_device`` takes.
+
+    See Also
+    --------
+    cl_info : Also tells the drivers, and why any device is missing.
+
+    Examples
+    --------
+    >>> with gpuimg.device("cpu") as cpu:
+    ...     cpu.name in gpuimg.available_device_names("cpu")
+    True
     """
     return [found.name for found in _ranked(all_devices(), dev_type, score_key)]
 
@@ -132,7 +195,24 @@ def available_device_names(
 def set_wait_for_kernel_finish(wait_for_kernel_finish: bool | None = None) -> None:
     """Make each operation wait until its device has finished, so that a timer sees all its work.
 
-    By default a GPU works in the background, and only a call that needs its result waits.
+    By default a GPU works in the background, and only a call that needs its result waits. Results
+    are the same either way.
+
+    Parameters
+    ----------
+    wait_for_kernel_finish : bool, optional
+        Whether to wait from now on. ``None`` means not to.
+
+    See Also
+    --------
+    profile : Time every operation in a block.
+
+    Examples
+    --------
+    >>> import timeit
+    >>> gpuimg.set_wait_for_kernel_finish(True)
+    >>> seconds = timeit.timeit(lambda: gpuimg.sobel(np.ones((9, 9))), number=1)
+    >>> gpuimg.set_wait_for_kernel_finish(False)
     """
     set_waiting(bool(wait_for_kernel_finish))
 
@@ -140,8 +220,20 @@ def set_wait_for_kernel_finish(wait_for_kernel_finish: bool | None = None) -> No
 def release_memory() -> int:
     """Give back the memory that gpuimg keeps for reuse, on the host and on every device.
 
-    Returns its size in bytes. Arrays that you still hold stay as they are. Call it before another
-    library, such as PyTorch, needs most of the GPU.
+    Call it before another library, such as PyTorch, needs most of the GPU. Arrays that you still
+    hold stay as they are.
+
+    Returns
+    -------
+    int
+        The number of bytes given back.
+
+    Examples
+    --------
+    >>> image = gpuimg.push([1, 2])
+    >>> freed = gpuimg.release_memory()
+    >>> image.tolist()
+    [1.0, 2.0]
     """
     return core_release_memory()
 
@@ -205,7 +297,7 @@ def _default_device(strict: bool | None) -> Device:
     chosen = _usual_device(strict)
     if needs_gpu() and not chosen.is_gpu:
         reasons = "".join(
-            f"\n  {reason}; {fix}" for api in ("cuda", "opencl") for reason, fix, _ in problems(api)
+            f"\n  {each.reason}; {each.fix}" for api in ("cuda", "opencl") for each in problems(api)
         )
         raise DeviceError(
             "a GPU is required (GPUIMG_REQUIRE_GPU), but the device would be "
@@ -239,10 +331,13 @@ def _fall_back(wanted: str, default: Callable[[], Device], strict: bool | None) 
 def _hint_at_cuda(chosen: Device, about: str) -> None:
     if chosen.backend == "cuda":
         return
-    for reason, fix, is_urgent in problems("cuda"):
-        if is_urgent and about in reason:
+    for problem in problems("cuda"):
+        if problem.is_urgent and about in problem.reason:
             way = "through OpenCL" if chosen.backend == "opencl" else "instead of a GPU"
-            warn(f"using {chosen.name} {way}, because {reason}. What you can do: {fix}.")
+            warn(
+                f"using {chosen.name} {way}, because {problem.reason}. "
+                f"What you can do: {problem.fix}."
+            )
             return
 
 

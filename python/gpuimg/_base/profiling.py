@@ -19,7 +19,16 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 BUSY_LOG_VARIABLE = "GPUIMG_BUSY_LOG"
-_COUNTS = ("device", "transfer_seconds", "compile_seconds", "launches", "uploaded", "downloaded")
+_COLUMNS = (
+    "calls",
+    "seconds",
+    "busy_seconds",
+    "transfer_seconds",
+    "compile_seconds",
+    "launches",
+    "uploaded",
+    "downloaded",
+)
 _UNNAMED = "operators, indexing and the rest"
 
 running: list[Profile] = []
@@ -27,8 +36,16 @@ _inside = threading.local()
 
 
 def _counts() -> dict[str, float]:
-    totals = zip(_COUNTS, activity.totals(), (1e-9, 1e-9, 1e-9, 1, 1, 1), strict=True)
-    return {name: total * scale for name, total, scale in totals} | {"seconds": time.perf_counter()}
+    totals = activity.totals()
+    return {
+        "device": totals.device_seconds,
+        "transfer_seconds": totals.transfer_seconds,
+        "compile_seconds": totals.compile_seconds,
+        "launches": totals.launches,
+        "uploaded": totals.uploaded_bytes,
+        "downloaded": totals.downloaded_bytes,
+        "seconds": time.perf_counter(),
+    }
 
 
 def _since(start: dict[str, float]) -> dict[str, float]:
@@ -101,9 +118,10 @@ class Profile:
 
     @staticmethod
     def _note_peaks() -> None:
-        host, gpu = activity.take_peaks()
+        peaks = activity.take_peaks()
         for each in running:
-            each._peaks = max(each._peaks[0], host), max(each._peaks[1], gpu)
+            host, gpu = each._peaks
+            each._peaks = max(host, peaks.host_bytes), max(gpu, peaks.gpu_bytes)
 
     @property
     def seconds(self) -> float:
@@ -133,8 +151,7 @@ class Profile:
         rest |= {"seconds": rest["device"], "calls": 0}
         rows = self._rows | ({_UNNAMED: rest} if rest["device"] > 1e-6 else {})
         names = sorted(rows, key=lambda name: -rows[name]["seconds"])
-        columns = ("calls", "seconds", "busy_seconds", *_COUNTS[1:])
-        return {"operation": names} | {key: [rows[name][key] for name in names] for key in columns}
+        return {"operation": names} | {key: [rows[name][key] for name in names] for key in _COLUMNS}
 
     def _cells(self) -> list[list[str]]:
         def line(name: str, calls: float, *rest: float) -> list[str]:
@@ -200,11 +217,19 @@ class Profile:
 
 
 def profile() -> Profile:
-    """Measure a ``with`` block: the time, transfers and launches of each operation, the peak
-    memory, and the share of the wall time in which the device was busy.
+    """Measure where the time of a ``with`` block goes.
+
+    It finds the time, transfers and launches of each operation, the peak memory, and the share of
+    the wall time in which the device was busy.
 
     Within the block each step waits for the device, so that its time is its own; a GPU runs a
     little slower for that. The counts cover the whole process, so threads blur the rows.
+
+    Returns
+    -------
+    Profile
+        To use in ``with``. After the block, print it, or read its ``table``, ``seconds``, ``busy``
+        and ``peak_memory``.
 
     Examples
     --------

@@ -11,6 +11,7 @@ from gpuimg._base.arguments import whole_number
 from gpuimg._base.errors import ArgumentError
 from gpuimg._base.extras import optional
 from gpuimg._core import cpu_share, matching_devices
+from gpuimg._tools.slurm.workers import slurm_cluster
 
 __all__ = ["cluster"]
 
@@ -28,49 +29,58 @@ def cluster(
     time: str | None = None,
     **options: Any,
 ) -> Any:
-    """Start Dask workers, one for each GPU, and return their ``distributed.Client``.
+    """Start Dask workers, one for each GPU.
 
-    Lazy images are computed there until the client is closed, which also stops the workers.
+    Lazy images are computed there until the client is closed, which also stops the workers. It
+    needs the extra ``gpuimg[dask]``.
 
     Parameters
     ----------
-    workers
+    workers : int, optional
         On this machine the default is one for each granted GPU, or one on the CPU if there is none.
         On Slurm it is one.
-    site
+    site : str or path, optional
         A site file or the name of an example, as for ``gpuimg submit``, or ``"slurm"`` for your
         configured site. Each worker is then a Slurm job that asks for one GPU.
-    threads
+    threads : int, optional
         The chunks that a worker has in hand at once. With two, one is read while the other is
         computed.
-    memory
+    memory : str, optional
         For each worker, such as ``"16G"``.
-    gpu_type, cpus, time
-        For each Slurm job, overruling the site's.
-    options
+    gpu_type : str, optional
+        For each Slurm job, such as ``"a100"``, overruling the site's.
+    cpus : int, optional
+        The cores of each Slurm job, overruling the site's.
+    time : str, optional
+        The limit of each Slurm job, such as ``"2:00:00"``, overruling the site's.
+    **options : dict
         For Dask's ``Scheduler`` on this machine, or for dask-jobqueue's ``SLURMCluster``.
+
+    Returns
+    -------
+    distributed.Client
+        Workers on this machine are ready by then, but Slurm's may still be in the queue.
+
+    Examples
+    --------
+    >>> with gpuimg.cluster():  # doctest: +SKIP
+    ...     image = gpuimg.imread("embryo.zarr", lazy=True)
+    ...     gpuimg.imwrite("labels.zarr", gpuimg.segment_nuclei(image, diameter=12))
     """
     distributed = optional("distributed", "dask", _PURPOSE)
-    if (
-        min(
-            whole_number(threads, "threads"),
-            1 if workers is None else whole_number(workers, "workers"),
-        )
-        < 1
-    ):
+    from gpuimg._tools.dask_client import Client  # Only now is Dask known to be installed.
+
+    count = 1 if workers is None else workers
+    if min(whole_number(threads, "threads"), whole_number(count, "workers")) < 1:
         raise ArgumentError(f"workers and threads must be at least 1, not {workers} and {threads}")
     if site is not None:
-        from gpuimg._tools.slurm.workers import slurm_cluster
-
         wishes = {"gpu_type": gpu_type, "cpus": cpus, "time": time, "memory": memory}
-        started = slurm_cluster(site, workers or 1, threads, wishes, options)
+        started = slurm_cluster(site, count, threads, wishes, options)
     elif gpu_type or cpus or time:
         raise ArgumentError("gpu_type, cpus and time are for Slurm jobs; name a site too")
     else:
         started = _local_cluster(distributed, workers, threads, memory, options)
-    client = distributed.Client(started)
-    # As when a client makes its own cluster, closing it closes that too.
-    client._start_arg = None
+    client = Client(started)
     if site is None:
         client.wait_for_workers(len(started.worker_spec))
     return client
@@ -81,7 +91,7 @@ def _local_cluster(
 ) -> Any:
     gpus = granted_gpus()
     count = workers or len(gpus) or 1
-    cores = str(max(cpu_share()[0] // count, 1))
+    cores = str(max(cpu_share().threads // count, 1))
     limit = memory or matching_devices("cpu")[0].memory // count
 
     def worker(number: int) -> dict[str, Any]:

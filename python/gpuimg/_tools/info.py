@@ -16,13 +16,26 @@ FORMAT_VERSION = 1
 
 
 def cl_info() -> str:
-    """The text of ``gpuimg info``: the devices and their drivers, and why any are missing."""
+    """Describe the devices and their drivers, and explain why any are missing.
+
+    Print it when a GPU is not found, and add it to a report of a fault.
+
+    Returns
+    -------
+    str
+        The text of the command ``gpuimg info``.
+
+    Examples
+    --------
+    >>> "Devices (* is the default):" in gpuimg.cl_info()
+    True
+    """
     return as_text(gather())
 
 
 def gather() -> dict[str, Any]:
     devices = all_devices()
-    threads, reason, simd = cpu_share()
+    cpu = cpu_share()
     cache = kernel_cache_folder()
     try:
         default = get_device().selector
@@ -47,11 +60,16 @@ def gather() -> dict[str, Any]:
             for index, found in enumerate(devices)
         ],
         "problems": [
-            {"backend": backend, "reason": reason, "fix": fix}
+            {"backend": backend, "reason": problem.reason, "fix": problem.fix}
             for backend in ("cuda", "opencl")
-            for reason, fix, _ in problems(backend)
+            for problem in problems(backend)
         ],
-        "cpu": {"threads": threads, "cores": os.cpu_count(), "limited_by": reason, "simd": simd},
+        "cpu": {
+            "threads": cpu.threads,
+            "cores": os.cpu_count(),
+            "limited_by": cpu.limited_by,
+            "simd": cpu.simd,
+        },
         "kernel_cache": None if cache is None else str(cache),
     }
 

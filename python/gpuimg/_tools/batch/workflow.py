@@ -20,7 +20,6 @@ from gpuimg._array.transfer import array
 from gpuimg._base.errors import ArgumentError
 from gpuimg._engine.frames import as_columns
 from gpuimg._io.stored import reading
-from gpuimg._operations.labels.measuring import measure
 from gpuimg._tools.batch.runner import Outcome
 
 
@@ -96,6 +95,9 @@ def _outcome(function: Callable[..., Any], settings: Mapping[str, Any], image: A
             f"{function.__name__} returned nothing; it must return images, a table or both"
         )
     if not columns and "labels" in images:
+        # Every command imports this module, and most need no operations.
+        from gpuimg._operations.labels import measure
+
         names = image.axes if isinstance(image, Array) else image.dims
         grey = tuple(n for name, n in zip(names, image.shape, strict=True) if name not in "cs")
         columns = measure(

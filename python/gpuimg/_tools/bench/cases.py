@@ -8,7 +8,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-import gpuimg
 from gpuimg._base.errors import ArgumentError
 from gpuimg._tools.bench.agreement import (
     Agreement,
@@ -29,6 +28,7 @@ from gpuimg._tools.bench.scenes import (
     few_zeros,
     labels,
 )
+from gpuimg._tools.samples import sample_nuclei
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ def _primitives() -> list[Case]:
 
 
 def _blobs() -> Pixels:
-    return dark_bytes(gpuimg.sample_nuclei((254, 256), 62))
+    return dark_bytes(sample_nuclei((254, 256), 62))
 
 
 def _alike_inside(result: Pixels, expected: Pixels) -> bool:

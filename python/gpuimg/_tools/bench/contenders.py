@@ -7,9 +7,8 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import gpuimg
 from gpuimg._array.devices import find_device
-from gpuimg._core import matching_devices
+from gpuimg._core import Device, matching_devices
 from gpuimg._tools.bench import cpu_peers, device_peers, libraries
 from gpuimg._tools.bench.libraries import Library
 
@@ -30,7 +29,7 @@ _DEVICE_PEERS: dict[str, list[type[Library]]] = {
 
 @dataclass(frozen=True)
 class League:
-    device: gpuimg.Device
+    device: Device
     ours: Library
     peers: list[Library]
     residences: tuple[bool, ...] = (False,)

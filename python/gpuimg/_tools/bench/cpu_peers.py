@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from gpuimg._core import cpu_share
+from gpuimg._tools.bench.idioms import ball
 from gpuimg._tools.bench.libraries import WARP, Library
-from gpuimg._tools.bench.races.idioms import ball
 
 
 def _backward() -> Any:
@@ -26,7 +26,7 @@ class Edt(Library):
         self.edt = importlib.import_module("edt")
 
     def distances(self, mask: Any) -> Any:
-        return self.edt.edt(mask.view(bool), parallel=cpu_share()[0])
+        return self.edt.edt(mask.view(bool), parallel=cpu_share().threads)
 
 
 class Numpy(Library):

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-import gpuimg
+from gpuimg._core import Device
 from gpuimg._tools.bench.cpu_peers import Numpy, ScikitImage, Scipy
 from gpuimg._tools.bench.libraries import WARP, Library
 from gpuimg._tools.bench.stopwatch import CudaStopwatch, Stopwatch
@@ -18,7 +18,7 @@ from gpuimg._tools.bench.stopwatch import CudaStopwatch, Stopwatch
 class OnCupy(Library):
     """Moves a SciPy-like library to the GPU."""
 
-    def __init__(self, device: gpuimg.Device) -> None:
+    def __init__(self, device: Device) -> None:
         self.cupy = importlib.import_module("cupy")
         self.card, self.device = device, self.cupy.cuda.Device(device._ordinal)
         self.device.use()
@@ -47,7 +47,7 @@ class Cupy(OnCupy, Scipy, Numpy):
     name = "CuPy"
     module = "cupyx.scipy.ndimage"
 
-    def __init__(self, device: gpuimg.Device) -> None:
+    def __init__(self, device: Device) -> None:
         super().__init__(device)
         self.numpy = self.cupy
 
@@ -74,7 +74,7 @@ class Cucim(OnCupy, ScikitImage):
 class Pyclesperanto(Library):
     name = "pyclesperanto"
 
-    def __init__(self, device: gpuimg.Device) -> None:
+    def __init__(self, device: Device) -> None:
         self.cle = importlib.import_module("pyclesperanto")
         if device.name not in self.cle.list_available_devices():
             raise ImportError(f"it does not find {device.name}")

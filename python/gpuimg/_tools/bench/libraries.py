@@ -11,13 +11,14 @@ from typing import Any
 
 import numpy as np
 
-import gpuimg
-from gpuimg._array import as_array
-from gpuimg._core import exchange
+from gpuimg._array import Array, as_array
+from gpuimg._array.transfer import array, pull
+from gpuimg._core import Device, exchange
+from gpuimg._operations import everything as ops
 from gpuimg._tools.bench.stopwatch import CudaStopwatch, Stopwatch
 
 # A turn by 10° with a shift, from the source's x, y and z to the destination's.
-WARP = np.asarray(gpuimg.AffineTransform3D().rotate(2, 10).translate(20.3, -30.6))
+WARP = np.asarray(ops.AffineTransform3D().rotate(2, 10).translate(20.3, -30.6))
 
 
 class Library:
@@ -44,16 +45,16 @@ class Library:
 class Gpuimg(Library):
     name = "gpuimg"
 
-    def __init__(self, device: gpuimg.Device) -> None:
+    def __init__(self, device: Device) -> None:
         self.device = device
 
     def upload(self, image: Any) -> Any:
         # The CPU device reads NumPy's memory directly.
-        return image if self.device.backend == "cpu" else gpuimg.array(image)
+        return image if self.device.backend == "cpu" else array(image)
 
     def download(self, result: Any) -> Any:
-        shares = self.device.backend == "cpu" and isinstance(result, gpuimg.Array)
-        return result.numpy(copy=False) if shares else gpuimg.pull(result)
+        shares = self.device.backend == "cpu" and isinstance(result, Array)
+        return result.numpy(copy=False) if shares else pull(result)
 
     def wait(self) -> None:
         self.device.synchronize()
@@ -64,87 +65,87 @@ class Gpuimg(Library):
         return CudaStopwatch(self.device, stream, self.wait) if stream else Stopwatch(self.wait)
 
     def blur(self, image: Any, sigma: float) -> Any:
-        return gpuimg.gaussian_blur(image, sigma_x=sigma, sigma_y=sigma, sigma_z=sigma)
+        return ops.gaussian_blur(image, sigma_x=sigma, sigma_y=sigma, sigma_z=sigma)
 
     def otsu(self, image: Any) -> Any:
-        return gpuimg.threshold_otsu(image)
+        return ops.threshold_otsu(image)
 
     def label(self, mask: Any) -> Any:
-        return gpuimg.connected_components_labeling_box(mask)
+        return ops.connected_components_labeling_box(mask)
 
     def script(self, image: Any) -> Any:
-        inverted = gpuimg.subtract_image_from_scalar(image, scalar=255)
-        blurred = gpuimg.gaussian_blur(inverted, sigma_x=1, sigma_y=1)
+        inverted = ops.subtract_image_from_scalar(image, scalar=255)
+        blurred = ops.gaussian_blur(inverted, sigma_x=1, sigma_y=1)
         labels = self.label(self.otsu(blurred))
-        gpuimg.maximum_of_all_pixels(labels)
+        ops.maximum_of_all_pixels(labels)
         return labels
 
     def median(self, image: Any, radius: int) -> Any:
-        return gpuimg.median_box(image, None, radius, radius, radius, dtype=image.dtype)
+        return ops.median_box(image, None, radius, radius, radius, dtype=image.dtype)
 
     def top_hat(self, image: Any, radius: int) -> Any:
-        return gpuimg.top_hat_box(image, None, radius, radius, radius, dtype=image.dtype)
+        return ops.top_hat_box(image, None, radius, radius, radius, dtype=image.dtype)
 
     def disc_minimum(self, image: Any, radius: int) -> Any:
-        return gpuimg.minimum_sphere(image, None, radius, radius, dtype=image.dtype)
+        return ops.minimum_sphere(image, None, radius, radius, dtype=image.dtype)
 
     def add(self, image: Any, other: Any) -> Any:
-        return gpuimg.add_images(image, other, dtype=image.dtype)
+        return ops.add_images(image, other, dtype=image.dtype)
 
     def project(self, image: Any) -> Any:
-        return gpuimg.maximum_z_projection(image, dtype=image.dtype)
+        return ops.maximum_z_projection(image, dtype=image.dtype)
 
     def warp(self, image: Any) -> Any:
-        return gpuimg.affine_transform(image, None, WARP, True, dtype=image.dtype)
+        return ops.affine_transform(image, None, WARP, True, dtype=image.dtype)
 
     def distances(self, mask: Any) -> Any:
-        return gpuimg.distance_transform(mask)
+        return ops.distance_transform(mask)
 
     def watershed(self, heights: Any, seeds: Any, mask: Any) -> Any:
-        return gpuimg.watershed(heights, seeds, mask=mask)
+        return ops.watershed(heights, seeds, mask=mask)
 
     def voronoi_otsu(self, image: Any) -> Any:
-        return gpuimg.voronoi_otsu_labeling(image)
+        return ops.voronoi_otsu_labeling(image)
 
     def statistics(self, image: Any, labels: Any) -> Any:
-        return gpuimg.statistics_of_labelled_pixels(image, labels)["mean_intensity"]
+        return ops.statistics_of_labelled_pixels(image, labels)["mean_intensity"]
 
     def mode(self, image: Any, radius: int) -> Any:
-        return gpuimg.mode_box(image, None, radius, radius, radius, dtype=image.dtype)
+        return ops.mode_box(image, None, radius, radius, radius, dtype=image.dtype)
 
     def sphere_maximum(self, image: Any, radius: int) -> Any:
-        return gpuimg.maximum_sphere(image, None, radius, radius, radius, dtype=image.dtype)
+        return ops.maximum_sphere(image, None, radius, radius, radius, dtype=image.dtype)
 
     def box_maximum(self, image: Any, radius: int) -> Any:
-        return gpuimg.maximum_box(image, None, radius, radius, radius, dtype=image.dtype)
+        return ops.maximum_box(image, None, radius, radius, radius, dtype=image.dtype)
 
     def mean(self, image: Any, radius: int) -> Any:
-        return gpuimg.mean_box(image, None, radius, radius, radius)
+        return ops.mean_box(image, None, radius, radius, radius)
 
     def variance(self, image: Any, radius: int) -> Any:
-        return gpuimg.variance_box(image, None, radius, radius, radius)
+        return ops.variance_box(image, None, radius, radius, radius)
 
     def grow(self, labels: Any) -> Any:
-        return gpuimg.extend_labeling_via_voronoi(labels)
+        return ops.extend_labeling_via_voronoi(labels)
 
     def expand(self, labels: Any, distance: float) -> Any:
-        return gpuimg.expand_labels(labels, distance=distance)
+        return ops.expand_labels(labels, distance=distance)
 
     def percentile(self, image: Any, percent: float) -> Any:
-        return gpuimg.percentile(image, percent)
+        return ops.percentile(image, percent)
 
     def measure(self, image: Any, labels: Any) -> Any:
-        table = gpuimg.measure(labels, image, properties=["area", "intensity_mean"])
+        table = ops.measure(labels, image, properties=["area", "intensity_mean"])
         return table["intensity_mean"]
 
     def keep_large(self, labels: Any, area: int) -> Any:
-        return gpuimg.exclude_labels_outside_size_range(labels, None, area, labels.size)
+        return ops.exclude_labels_outside_size_range(labels, None, area, labels.size)
 
     def transpose(self, image: Any) -> Any:
-        return gpuimg.transpose_xy(image)
+        return ops.transpose_xy(image)
 
     def nonzero(self, mask: Any) -> Any:
         return as_array(mask).nonzero()[0]
 
     def segment(self, image: Any, diameter: float) -> Any:
-        return gpuimg.segment_nuclei(image, diameter=diameter)
+        return ops.segment_nuclei(image, diameter=diameter)

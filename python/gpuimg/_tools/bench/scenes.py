@@ -8,7 +8,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-import gpuimg
+from gpuimg._array.devices import device
+from gpuimg._operations import everything as ops
+from gpuimg._tools.samples import sample_nuclei
 
 Pixels: TypeAlias = NDArray[Any]
 
@@ -33,7 +35,7 @@ class Scenes:
         side = round(4096 * self._scale**0.5)
         if self.sample is not self:
             return _tiled(self.sample.plane, (side, side))
-        return gpuimg.sample_nuclei((side, side), round(10_000 * self._scale))
+        return sample_nuclei((side, side), round(10_000 * self._scale))
 
     @cached_property
     def stack(self) -> Pixels:
@@ -41,7 +43,7 @@ class Scenes:
         shape = max(round(64 * factor), 16), round(512 * factor), round(512 * factor)
         if self.sample is not self:
             return _tiled(self.sample.stack, shape)
-        return gpuimg.sample_nuclei(shape, max(round(2000 * self._scale), 1))
+        return sample_nuclei(shape, max(round(2000 * self._scale), 1))
 
     @cached_property
     def floats(self) -> Pixels:
@@ -64,8 +66,8 @@ def _tiled(tile: Pixels, shape: tuple[int, ...]) -> Pixels:
 
 
 def _mask(image: Pixels) -> Pixels:
-    with gpuimg.device("cpu"):
-        return gpuimg.threshold_otsu(image).numpy(copy=False)
+    with device("cpu"):
+        return ops.threshold_otsu(image).numpy(copy=False)
 
 
 def corner(image: Pixels, parts: int = 4) -> Pixels:
@@ -74,15 +76,15 @@ def corner(image: Pixels, parts: int = 4) -> Pixels:
 
 
 def labels(mask: Pixels) -> Pixels:
-    with gpuimg.device("cpu"):
-        return gpuimg.label(mask).numpy(copy=False)
+    with device("cpu"):
+        return ops.label(mask).numpy(copy=False)
 
 
 def basins(mask: Pixels) -> tuple[Pixels, ...]:
     """The negated distances within the nuclei, a seed at each peak of those, and the mask."""
-    with gpuimg.device("cpu"):
-        depth = gpuimg.distance_transform(mask)
-        return (-depth).numpy(), gpuimg.find_peaks(depth, as_labels=True).numpy(), mask
+    with device("cpu"):
+        depth = ops.distance_transform(mask)
+        return (-depth).numpy(), ops.find_peaks(depth, as_labels=True).numpy(), mask
 
 
 def dark_bytes(image: Pixels) -> Pixels:

@@ -7,8 +7,8 @@ import time
 from collections.abc import Callable
 from ctypes import byref, c_float, c_void_p
 
-import gpuimg
 from gpuimg._base.errors import DeviceError
+from gpuimg._core import Device
 
 
 class Stopwatch:
@@ -31,7 +31,7 @@ class CudaStopwatch(Stopwatch):
 
     name = "device events"
 
-    def __init__(self, device: gpuimg.Device, stream: int, wait: Callable[[], None]) -> None:
+    def __init__(self, device: Device, stream: int, wait: Callable[[], None]) -> None:
         super().__init__(wait)
         device.synchronize()  # This loads the driver.
         self._driver, self._stream = ctypes.CDLL("libcuda.so.1"), c_void_p(stream)

@@ -10,8 +10,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-import gpuimg
 from gpuimg._array import pixels_of
+from gpuimg._array.devices import device
+from gpuimg._array.transfer import create
+from gpuimg._base.errors import GpuimgError
+from gpuimg._core import Device
 from gpuimg._tools.bench.cases import Case
 from gpuimg._tools.bench.contenders import League
 from gpuimg._tools.bench.libraries import Gpuimg, Library
@@ -35,7 +38,7 @@ class Timing:
 @dataclass(frozen=True)
 class Result:
     case: str
-    device: gpuimg.Device
+    device: Device
     resident: bool
     """The input was on the device already, and the result stayed there."""
     ours: Timing
@@ -112,7 +115,7 @@ class _Problem:
 
     def __init__(self, case: Case) -> None:
         self.case, self.images = case, case.images()
-        with gpuimg.device("cpu") as cpu:
+        with device("cpu") as cpu:
             reference = Gpuimg(cpu)
             task = getattr(reference, case.task)
             self.expected = reference.download(task(*self.images, *case.arguments))
@@ -151,7 +154,7 @@ def take_turns(entrants: list[Entrant], seconds: float) -> list[Timing]:
 def run_case(case: Case, leagues: list[League], seconds: float) -> list[Result]:
     problem, results = _Problem(case), []
     for league in leagues:
-        with gpuimg.device(league.device):
+        with device(league.device):
             results += [_race(problem, league, resident, seconds) for resident in league.residences]
         for peer in league.peers:
             peer.give_memory_back()
@@ -220,11 +223,11 @@ def _host_copy(result: Pixels) -> Entrant:
 def _device_copy(size: int, ours: Library) -> Entrant:
     """By the driver."""
     try:
-        source, target = (gpuimg.create(size, np.uint8) for _ in range(2))
+        source, target = (create(size, np.uint8) for _ in range(2))
         source.fill(0x5A)
         ours.wait()
         return Entrant(
             "copy", lambda: pixels_of(target).set_frame(0, pixels_of(source)), ours.stopwatch
         )
-    except gpuimg.GpuimgError as error:
+    except GpuimgError as error:
         return Entrant("copy", failure=_describe(error))

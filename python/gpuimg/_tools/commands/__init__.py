@@ -6,21 +6,32 @@ import argparse
 import sys
 import warnings
 from collections.abc import Sequence
-from importlib import import_module
 
-import gpuimg
+from gpuimg._base.errors import GpuimgError
+from gpuimg._core import __version__
+from gpuimg._tools.commands import bench, in_job, info, join, notebook, run, segment, submit
 
-_COMMANDS = "info segment run join submit notebook bench in-job"
+# Each has ``add_arguments`` and ``run``, and its docstring is its help. All are imported for any
+# one command, so they import operations only when they run.
+_COMMANDS = {
+    "info": info,
+    "segment": segment,
+    "run": run,
+    "join": join,
+    "submit": submit,
+    "notebook": notebook,
+    "bench": bench,
+    "in-job": in_job,
+}
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="gpuimg", description="Filter and label microscope images.", allow_abbrev=False
     )
-    parser.add_argument("--version", action="version", version=f"gpuimg {gpuimg.__version__}")
+    parser.add_argument("--version", action="version", version=f"gpuimg {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name in _COMMANDS.split():
-        module = import_module(f"gpuimg._tools.commands.{name.replace('-', '_')}")
+    for name, module in _COMMANDS.items():
         command = commands.add_parser(
             name, help=module.__doc__, description=module.__doc__, allow_abbrev=False
         )
@@ -35,7 +46,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         warnings.showwarning = _show_warning
         try:
             return int(options.run(options))
-        except (gpuimg.GpuimgError, MemoryError) as error:
+        except (GpuimgError, MemoryError) as error:
             print(f"gpuimg: error: {error}", file=sys.stderr)
             return 1
         except KeyboardInterrupt:

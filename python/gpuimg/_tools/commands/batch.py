@@ -11,9 +11,9 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import gpuimg
-from gpuimg._array.devices import find_device, granted_gpus
+from gpuimg._array.devices import find_device, get_device, granted_gpus
 from gpuimg._base.errors import ArgumentError, FileError, GpuimgError
+from gpuimg._core import __version__
 from gpuimg._io.tables import check_table_name
 from gpuimg._tools.batch import inputs
 from gpuimg._tools.batch.results import Results
@@ -61,13 +61,11 @@ def run_many(
     check_table_name(table)
     if table.parent != options.output and not table.parent.is_dir():
         raise ArgumentError(f"cannot write {table}: there is no folder {table.parent}")
-    devices = (
-        [find_device(options.device)] if options.device else granted_gpus() or [gpuimg.get_device()]
-    )
+    devices = [find_device(options.device)] if options.device else granted_gpus() or [get_device()]
     items, root = inputs.find(options.inputs, options.output)
     results, reading = Results(options.output), reading_options(options)
     try:
-        settings = {"version": gpuimg.__version__, **parameters, **reading}
+        settings = {"version": __version__, **parameters, **reading}
         root = results.begin(
             settings, root, [item.source for item in items], table, options.restart
         )

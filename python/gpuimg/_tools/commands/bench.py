@@ -33,11 +33,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from gpuimg._tools.bench import cases, contenders, report, timing
+    # The benchmark loads every operation, which the other commands must not wait for.
+    from gpuimg._tools.bench import cases, contenders, large, report, timing
 
     if options.large:
-        from gpuimg._tools.bench import large
-
         large.run(options.large, options.gigabytes)
         return 0
     if not 0.01 <= options.megapixels <= 4096 or not 0 <= options.seconds <= 600:
@@ -72,11 +71,11 @@ def _survey(options: argparse.Namespace) -> int:
         return any(part in name for part in options.case or [""])
 
     races = [race for race in running.RACES if is_wanted(race.name)]
-    functions = [each for each in survey.functions() if options.all and is_wanted(each.__name__)]
-    if not races and not functions:
+    records = [each for each in survey.operations() if options.all and is_wanted(each.name)]
+    if not races and not records:
         raise ArgumentError(f"no function's name holds any of {options.case}")
-    if functions:
-        survey.run(functions, options.megapixels)
+    if records:
+        survey.run(records, options.megapixels)
         print()
     if not races:
         return 0

@@ -10,8 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-import gpuimg
-from gpuimg._array.devices import granted_gpus, needs_gpu
+from gpuimg._array.devices import get_device, granted_gpus, needs_gpu
 from gpuimg._base.errors import ArgumentError
 from gpuimg._tools.batch import archives
 from gpuimg._tools.batch.inputs import STAGED_ARCHIVE, STAGED_FOLDER
@@ -33,7 +32,7 @@ def command_in(options: argparse.Namespace) -> list[str]:
 def run(options: argparse.Namespace) -> int:
     command = command_in(options)
     if needs_gpu():
-        gpuimg.get_device()
+        get_device()
     # Until the command runs, the time limit must unwind us, so that the scratch is cleared.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
     with tempfile.TemporaryDirectory(prefix="gpuimg-job-") as scratch:

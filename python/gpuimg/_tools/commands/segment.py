@@ -1,5 +1,7 @@
 """Label the objects in images, measure them, and print their number."""
 
+# The functions below import their own operations, so that other commands start without any.
+
 from __future__ import annotations
 
 import argparse
@@ -9,11 +11,12 @@ from typing import Any
 
 import numpy as np
 
-import gpuimg
-from gpuimg._array import axes_of
+from gpuimg._array import Array, axes_of
+from gpuimg._array.devices import device
+from gpuimg._array.transfer import array
 from gpuimg._array.xarrays import named_pixels
 from gpuimg._base.errors import ArgumentError
-from gpuimg._io import formats
+from gpuimg._io import formats, imread, imwrite
 from gpuimg._io.tables import check_table_name, write_table
 from gpuimg._io.writing import SUFFIXES
 from gpuimg._tools.batch import inputs
@@ -61,7 +64,7 @@ def run(options: argparse.Namespace) -> int:
         raise ArgumentError("--method voronoi-otsu blurs all axes alike, so it takes no --sigma-z")
     # Bad numbers should fail once, not for each image.
     _segment(
-        gpuimg.array(np.zeros((2, 2, 2)), device="cpu"),
+        array(np.zeros((2, 2, 2)), device="cpu"),
         options,
         unit=None,
         diameter=options.diameter and 2,
@@ -75,12 +78,17 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _outcome(options: argparse.Namespace, image: Any) -> Outcome:
+    from gpuimg._operations.labels import measure
+
     labels = _labels(image, options)
-    return Outcome({"labels": labels}, gpuimg.measure(labels, image))
+    return Outcome({"labels": labels}, measure(labels, image))
 
 
 def _run_one(path: Path, options: argparse.Namespace) -> int:
     """Prints one count for each time point."""
+    from gpuimg._operations.labels import measure
+    from gpuimg._operations.statistics import maximum_of_all_pixels
+
     if options.table:
         check_table_name(options.table)
     for output in filter(None, (options.output, options.table)):
@@ -88,25 +96,25 @@ def _run_one(path: Path, options: argparse.Namespace) -> int:
             raise ArgumentError(f"cannot write {output}: there is no folder {output.parent}")
         if output.exists() and path.exists() and output.samefile(path):
             raise ArgumentError(f"{output} is the input image; choose another name")
-    with gpuimg.device(options.device):
-        image = gpuimg.imread(path, **batch.reading_options(options))
+    with device(options.device):
+        image = imread(path, **batch.reading_options(options))
         labels = _labels(image, options)
         if options.output:
-            gpuimg.imwrite(options.output, labels)
-            labels = gpuimg.imread(options.output, lazy=True) if options.lazy else labels
+            imwrite(options.output, labels)
+            labels = imread(options.output, lazy=True) if options.lazy else labels
         if options.table:
-            table = gpuimg.measure(labels, image)
+            table = measure(labels, image)
             write_table(options.table, lambda: [table])
         frames = labels if _axes(labels).names.startswith("t") else [labels]
-        print(*(int(gpuimg.maximum_of_all_pixels(frame)) for frame in frames), sep="\n")
+        print(*(int(maximum_of_all_pixels(frame)) for frame in frames), sep="\n")
     return 0
 
 
 def _axes(image: Any) -> Any:
-    return axes_of(image) if isinstance(image, gpuimg.Array) else named_pixels(image)[1]
+    return axes_of(image) if isinstance(image, Array) else named_pixels(image)[1]
 
 
-def _labels(image: Any, options: argparse.Namespace) -> gpuimg.Array:
+def _labels(image: Any, options: argparse.Namespace) -> Array:
     axes = _axes(image)
     if several := [
         length for name, length in zip(axes.names, image.shape, strict=True) if name in "cs"
@@ -117,18 +125,19 @@ def _labels(image: Any, options: argparse.Namespace) -> gpuimg.Array:
     return _segment(image, options, options.unit, options.diameter)
 
 
-def _segment(
-    image: Any, options: argparse.Namespace, unit: str | None, diameter: float
-) -> gpuimg.Array:
+def _segment(image: Any, options: argparse.Namespace, unit: str | None, diameter: float) -> Array:
+    from gpuimg._operations import labels, linear, pointwise, statistics
+
     if options.invert:
-        image = gpuimg.subtract_image_from_scalar(image, scalar=255 if image.dtype == "u1" else 0)
+        white = 255 if image.dtype == "u1" else 0
+        image = pointwise.subtract_image_from_scalar(image, scalar=white)
     extent = {} if options.max_extent is None else {"max_extent": options.max_extent}
     if options.method == "nuclei":
-        return gpuimg.segment_nuclei(image, diameter=diameter, unit=unit, **extent)
+        return labels.segment_nuclei(image, diameter=diameter, unit=unit, **extent)
     if options.method == "voronoi-otsu":
-        return gpuimg.voronoi_otsu_labeling(
+        return labels.voronoi_otsu_labeling(
             image, None, options.spot_sigma, options.sigma, **extent
         )
     sigma, sigma_z = options.sigma, options.sigma if options.sigma_z is None else options.sigma_z
-    blurred = gpuimg.gaussian_blur(image, sigma_x=sigma, sigma_y=sigma, sigma_z=sigma_z)
-    return gpuimg.connected_components_labeling_box(gpuimg.threshold_otsu(blurred))
+    blurred = linear.gaussian_blur(image, sigma_x=sigma, sigma_y=sigma, sigma_z=sigma_z)
+    return labels.connected_components_labeling_box(statistics.threshold_otsu(blurred))

@@ -60,6 +60,7 @@ def _check_own_command(command: list[str], gpus: int, shards: int | None) -> Non
 
 
 def _launcher(version: str) -> Path:
+    # Every command imports this module, and only --kernel should wait for these.
     from gpuimg._tools.jupyter.errors import KernelError
     from gpuimg._tools.jupyter.kernelspec import find_kernel
     from gpuimg._tools.jupyter.tags import parse_tag

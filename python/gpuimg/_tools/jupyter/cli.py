@@ -94,9 +94,8 @@ def _parser() -> argparse.ArgumentParser:
     }
 
     def command(
-        run: Callable[[argparse.Namespace], None], summary: str, *flags: str
+        name: str, run: Callable[[argparse.Namespace], None], summary: str, *flags: str
     ) -> argparse.ArgumentParser:
-        name = run.__name__.removeprefix("_")
         sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         sub.set_defaults(run=run)
         for flag in flags:
@@ -110,29 +109,39 @@ def _parser() -> argparse.ArgumentParser:
             )
         return sub
 
-    sub = command(_install, "get an image and register its kernel", "--from", "--key", "--prefix")
+    sub = command(
+        "install", _install, "get an image and register its kernel", "--from", "--key", "--prefix"
+    )
     sub.add_argument("version", nargs="?", help=f"{_VERSION_HELP} (default: this gpuimg's)")
     sub.add_argument("--store", metavar="FOLDER", help="where images are kept")
     sub.add_argument("--sha256", metavar="DIGEST", help="accept only the image with this digest")
     sub.add_argument("--native", action="store_true", help="register this environment instead")
     sub.add_argument("--force", action="store_true", help="replace a kernel of the same name")
 
-    command(_list, "show installed kernels and what the source offers", "--from", "--prefix")
+    command(
+        "list", _list, "show installed kernels and what the source offers", "--from", "--prefix"
+    )
 
-    sub = command(_verify, "check that kernels are as they were installed", "--key", "--prefix")
+    sub = command(
+        "verify", _verify, "check that kernels are as they were installed", "--key", "--prefix"
+    )
     sub.add_argument("version", nargs="?", help=f"{_VERSION_HELP} (default: all)")
 
-    sub = command(_remove, "remove a kernel, and its image unless others use it", "--prefix")
+    sub = command(
+        "remove", _remove, "remove a kernel, and its image unless others use it", "--prefix"
+    )
     sub.add_argument("version", help="such as v0.2.1")
 
-    sub = command(_exec, "run a command in a kernel's environment", "--prefix")
+    sub = command("exec", _exec, "run a command in a kernel's environment", "--prefix")
     sub.usage = "%(prog)s [--prefix PREFIX] version -- COMMAND [ARGUMENT ...]"
     sub.add_argument("version", help=_VERSION_HELP)
 
-    sub = command(_doctor, "start a kernel, count nuclei in it and report its device", "--prefix")
+    sub = command(
+        "doctor", _doctor, "start a kernel, count nuclei in it and report its device", "--prefix"
+    )
     sub.add_argument("version", nargs="?", default="latest", help=_VERSION_HELP)
 
-    sub = command(_build, "build an image of the installed gpuimg")
+    sub = command("build", _build, "build an image of the installed gpuimg")
     sub.add_argument("-o", "--output", type=Path, help="a file or folder (default: this folder)")
     sub.add_argument(
         "--with",
@@ -147,7 +156,7 @@ def _parser() -> argparse.ArgumentParser:
     sub.add_argument("--variant", metavar="NAME", help="the end of the kernel's name")
     sub.add_argument("--force", action="store_true", help="replace the output file")
 
-    sub = command(_publish, "put an image in a registry or a shared folder")
+    sub = command("publish", _publish, "put an image in a registry or a shared folder")
     sub.add_argument("image", type=Path, help="a file made by `build`")
     sub.add_argument("destination", help="oras://HOST/NAME or a folder")
     sub.add_argument("--sign", type=Path, metavar="PEM", help="sign with this private key")

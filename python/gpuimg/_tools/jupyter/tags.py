@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from packaging.version import Version
 
+from gpuimg._core import __version__
 from gpuimg._tools.jupyter.errors import KernelError
 
 LATEST = "latest"
@@ -81,6 +82,4 @@ def tags_among(names: Iterable[str]) -> dict[Tag, str]:
 
 def own_tag() -> Tag:
     """The version of gpuimg that runs this command."""
-    from gpuimg import __version__
-
     return exact_tag(__version__)

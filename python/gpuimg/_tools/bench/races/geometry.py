@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-import gpuimg
+from gpuimg._operations import everything as ops
 from gpuimg._tools.bench.agreement import close, close_inside, exact
-from gpuimg._tools.bench.races.idioms import scalar, with_mirrored
+from gpuimg._tools.bench.idioms import scalar, with_mirrored
 from gpuimg._tools.bench.races.pictures import ANY_PIXELS, FLOATS, GREY, PLANES, STACKS
 from gpuimg._tools.bench.races.race import Race
 from gpuimg._tools.bench.scenes import Pixels
@@ -23,7 +23,7 @@ def _rotated(cv: Any, a: Pixels, order: int) -> Any:
 
 
 def _resized(a: Pixels, factor: float, is_linear: bool) -> Any:
-    return gpuimg.resample(a, None, factor, factor, factor, is_linear, dtype=a.dtype)
+    return ops.resample(a, None, factor, factor, factor, is_linear, dtype=a.dtype)
 
 
 def _with_field(picture: Pixels) -> tuple[Pixels, ...]:
@@ -39,21 +39,21 @@ def _middle(a: Pixels) -> tuple[slice, ...]:
 
 def _cropped(a: Pixels) -> Any:
     (y, x), (height, width) = ([length // parts for length in a.shape] for parts in (4, 2))
-    return gpuimg.crop(a, None, x, y, 0, width, height, 1, dtype=a.dtype)
+    return ops.crop(a, None, x, y, 0, width, height, 1, dtype=a.dtype)
 
 
 # fmt: off
 RACES = [
     Race("rotate", GREY, close_inside,
-        lambda a, order: gpuimg.rotate(a, None, 0, 0, _ANGLE, True, order == 1, dtype=a.dtype),
+        lambda a, order: ops.rotate(a, None, 0, 0, _ANGLE, True, order == 1, dtype=a.dtype),
         settings=(0, 1),
         opencv=_rotated,
         scipy=lambda ndi, a, order: ndi.rotate(a, -_ANGLE, (-1, -2), False, order=order)),
     Race("rotate about y", STACKS, close_inside,
-        lambda a: gpuimg.rotate(a, None, 0, 5, 0, True, True, dtype=a.dtype),
+        lambda a: ops.rotate(a, None, 0, 5, 0, True, True, dtype=a.dtype),
         scipy=lambda ndi, a: ndi.rotate(a, 5, (0, 2), False, order=1)),
     Race("translate", GREY[1::2], close_inside,
-        lambda a: gpuimg.translate(a, None, *_SHIFT, 0, True, dtype=a.dtype),
+        lambda a: ops.translate(a, None, *_SHIFT, 0, True, dtype=a.dtype),
         opencv=lambda cv, a: cv.warpAffine(a, np.c_[np.eye(2), _SHIFT], a.shape[::-1]),
         diplib=lambda dip, a: dip.Shift(scalar(dip, a), [*_SHIFT, 0][: a.ndim], "linear"),
         scipy=lambda ndi, a: ndi.shift(a, [0, *_SHIFT[::-1]][-a.ndim :], order=1)),
@@ -66,31 +66,31 @@ RACES = [
         opencv=lambda cv, a, f: cv.resize(a, None, fx=f, fy=f, interpolation=cv.INTER_NEAREST),
         scipy=lambda ndi, a, f: ndi.zoom(a, f, order=0, mode="grid-constant", grid_mode=True)),
     Race("apply_vector_field", PLANES[1::2], close_inside,
-        lambda a, dx, dy, x, y: gpuimg.apply_vector_field(
+        lambda a, dx, dy, x, y: ops.apply_vector_field(
             a, dx, dy, None, None, True, dtype=a.dtype),
         images=_with_field,
         opencv=lambda cv, a, dx, dy, x, y: cv.remap(a, x, y, cv.INTER_LINEAR),
         scipy=lambda ndi, a, dx, dy, x, y: ndi.map_coordinates(a, [y, x], order=1)),
     Race("flip", ANY_PIXELS, exact,
-        lambda a: gpuimg.flip(a, None, True, False, False, dtype=a.dtype),
+        lambda a: ops.flip(a, None, True, False, False, dtype=a.dtype),
         opencv=lambda cv, a: cv.flip(a, 1),
         numpy=lambda np, a: a[:, ::-1].copy()),
-    Race("transpose_xy", ANY_PIXELS, exact, lambda a: gpuimg.transpose_xy(a, dtype=a.dtype),
+    Race("transpose_xy", ANY_PIXELS, exact, lambda a: ops.transpose_xy(a, dtype=a.dtype),
         opencv=lambda cv, a: cv.transpose(a),
         numpy=lambda np, a: a.T.copy()),
-    Race("transpose_xz", STACKS, exact, lambda a: gpuimg.transpose_xz(a, dtype=a.dtype),
+    Race("transpose_xz", STACKS, exact, lambda a: ops.transpose_xz(a, dtype=a.dtype),
         numpy=lambda np, a: a.T.copy()),
     Race("crop", ANY_PIXELS, exact, _cropped,
         numpy=lambda np, a: a[_middle(a)].copy()),
     Race("pad", ANY_PIXELS, exact,
-        lambda a: gpuimg.pad(a, None, a.shape[1] + 20, a.shape[0] + 20, center=True, dtype=a.dtype),
+        lambda a: ops.pad(a, None, a.shape[1] + 20, a.shape[0] + 20, center=True, dtype=a.dtype),
         opencv=lambda cv, a: cv.copyMakeBorder(a, 10, 10, 10, 10, cv.BORDER_CONSTANT),
         numpy=lambda np, a: np.pad(a, 10)),
     Race("combine_horizontally", ANY_PIXELS, exact,
-        lambda a, b: gpuimg.combine_horizontally(a, b, dtype=a.dtype), images=with_mirrored,
+        lambda a, b: ops.combine_horizontally(a, b, dtype=a.dtype), images=with_mirrored,
         opencv=lambda cv, a, b: cv.hconcat([a, b]),
         numpy=lambda np, a, b: np.hstack([a, b])),
-    Race("multiply_matrix", FLOATS, close, gpuimg.multiply_matrix, images=with_mirrored,
+    Race("multiply_matrix", FLOATS, close, ops.multiply_matrix, images=with_mirrored,
         numpy=lambda np, a, b: a @ b),
 ]
 # fmt: on

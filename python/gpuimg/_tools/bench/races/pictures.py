@@ -9,8 +9,10 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-import gpuimg
+from gpuimg._array.devices import device
+from gpuimg._operations import everything as ops
 from gpuimg._tools.bench.scenes import Pixels, labels
+from gpuimg._tools.samples import sample_nuclei
 
 Shape: TypeAlias = tuple[int, ...]
 
@@ -40,12 +42,12 @@ class Scene(NamedTuple):
 
 @functools.lru_cache(maxsize=32)
 def _drawn(picture: str, shape: Shape) -> Pixels:
-    with gpuimg.device("cpu"):
+    with device("cpu"):
         return np.asarray(_PICTURES[picture](shape))
 
 
 def _nuclei(shape: Shape) -> Pixels:
-    return gpuimg.sample_nuclei(shape, max(math.prod(shape) // _PIXELS_PER_NUCLEUS[len(shape)], 1))
+    return sample_nuclei(shape, max(math.prod(shape) // _PIXELS_PER_NUCLEUS[len(shape)], 1))
 
 
 def _noise(shape: Shape) -> Pixels:
@@ -62,7 +64,7 @@ def _flat(shape: Shape) -> Pixels:
 
 
 def _blobs(shape: Shape) -> Pixels:
-    return gpuimg.threshold_otsu(gpuimg.gaussian_blur(_drawn("nuclei", shape), None, 1, 1, 1)).get()
+    return ops.threshold_otsu(ops.gaussian_blur(_drawn("nuclei", shape), None, 1, 1, 1)).get()
 
 
 def _five_pixels(shape: Shape) -> Pixels:
@@ -97,7 +99,7 @@ _PICTURES: dict[str, Callable[[Shape], Pixels]] = {
     "labelled giant": lambda shape: labels(_drawn("giant", shape)),
     "labelled specks": lambda shape: labels(_drawn("specks", shape)),
     "five seeds": lambda shape: labels(_drawn("five pixels", shape)),
-    "tissue": lambda shape: gpuimg.voronoi_labeling(_drawn("blobs", shape)).get(),
+    "tissue": lambda shape: ops.voronoi_labeling(_drawn("blobs", shape)).get(),
 }
 
 PLANES = [

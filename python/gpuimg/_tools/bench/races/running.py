@@ -17,7 +17,7 @@ from typing import Any
 
 import numpy as np
 
-import gpuimg
+from gpuimg._array import Array
 from gpuimg._tools.bench.races import filters, geometry, objects, pixels
 from gpuimg._tools.bench.races.pictures import Scene, Shape
 from gpuimg._tools.bench.races.race import PEERS, Peer, Race
@@ -105,7 +105,7 @@ class Heat:
 
     def ours(self, *arguments: Any) -> Any:
         result = self.race.ours(*arguments)
-        if not isinstance(result, gpuimg.Array):
+        if not isinstance(result, Array):
             return result
         return result.numpy(copy=result.device.backend != "cpu")
 

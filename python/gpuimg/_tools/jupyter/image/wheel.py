@@ -5,9 +5,7 @@ import zipfile
 from importlib import metadata
 from pathlib import Path
 
-import gpuimg
-
-_PACKAGE = Path(gpuimg.__file__).parent
+_PACKAGE = Path(__file__).parents[3]
 
 
 def repack_installed_package(folder: Path) -> Path:
