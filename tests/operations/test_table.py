@@ -7,7 +7,7 @@ import pytest
 import table
 from support import rows
 from support.images import assert_same_bits
-from support.processes import TESTS
+from support.processes import TESTS, run
 
 import gpuimg
 
@@ -55,11 +55,33 @@ def test_every_public_function_has_a_row():
     assert [name for name in functions if getattr(gpuimg, name) not in covered] == []
 
 
-@pytest.mark.parametrize("row", [row for *_, row in ROWS if row.tested_in], ids=lambda r: r.name)
-def test_a_row_that_points_elsewhere_finds_its_test(row):
+def run_their_tests(pointers, folder):
+    """Fails if one is missing, fails, or does not call its row's function."""
     if not (TESTS / "gpu_check").exists():
         pytest.skip("the GPU bundle holds only some of the tests")
-    assert f"{row.name}(" in (TESTS / row.tested_in).read_text()
+    options = ["-q", "-p", "support.must_call", "-p", "no:cacheprovider", f"--basetemp={folder}"]
+    options += [f"--must-call={row.name}={TESTS / row.tested_in}" for row in pointers]
+    run("-m", "pytest", *options, *sorted({TESTS / row.tested_in for row in pointers}))
+
+
+@pytest.mark.parametrize("on_cluster", [False, pytest.param(True, marks=pytest.mark.programs)])
+def test_a_row_that_points_elsewhere_names_a_test_that_calls_it(on_cluster, tmp_path):
+    pointers = [row for *_, row in ROWS if row.tested_in]
+    chosen = [row for row in pointers if row.tested_in.startswith("cluster/") == on_cluster]
+    assert chosen
+    run_their_tests(chosen, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("test", "complaint"),
+    [
+        ("test_absent", "not found"),
+        ("test_cl_info_is_the_commands_text", "never called get_device"),
+    ],
+)
+def test_a_row_that_points_to_the_wrong_test_fails(test, complaint, tmp_path):
+    with pytest.raises(AssertionError, match=complaint):
+        run_their_tests(rows.elsewhere(f"commands/test_info.py::{test}", "get_device"), tmp_path)
 
 
 @pytest.mark.parametrize("name", sorted(PROTOTYPE_PARAMETERS))

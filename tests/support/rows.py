@@ -45,9 +45,12 @@ def row(name, /, *args, expected=PROTOTYPE, tolerance=0, same_bits=True, then=No
     return Row(name, args, kwargs, expected, tolerance, same_bits, then)
 
 
-def elsewhere(path, *names):
-    """Rows for functions that make no pixels, and whose tests are in the file `tests/path`."""
-    return [Row(name, expected=None, tested_in=path) for name in names]
+def elsewhere(test, *names):
+    """Rows for functions whose work is no array that one call could be compared by.
+
+    `test` is "folder/file.py::test_name". test_table.py runs it, and fails unless it calls them.
+    """
+    return [Row(name, expected=None, tested_in=test) for name in names]
 
 
 def skimage(module):

@@ -1,10 +1,17 @@
 import numpy as np
 from scipy import ndimage
 from support.images import noise
-from support.rows import elsewhere, row, skimage
+from support.rows import row, skimage
 from support.samples import BLOBS, SMOOTH
 
 import gpuimg
+
+# No two heights are equal, so the rule for ties plays no part.
+HEIGHTS = SMOOTH[:16, :20]
+WELLS = ndimage.label(ndimage.minimum_filter(HEIGHTS, 3) == HEIGHTS)[0]
+# Bars of 1, 3 and 5 rows. Away from its ends, each has its middle row for a skeleton.
+BARS = np.pad(np.uint8([[1, 0, 1, 1, 1, 0, 1, 1, 1, 1, 1]] * 14).T, 1)
+AXES_OF_BARS = np.uint8([np.isin(range(13), [1, 4, 9])] * 6).T
 
 
 def rebuilt(seed, method):
@@ -32,7 +39,13 @@ ROWS = [
         SMOOTH,
         expected=lambda: skimage("feature").peak_local_max(SMOOTH, exclude_border=False),
     ),
-    *elsewhere("operations/test_segmentation.py", "watershed", "skeletonize"),
+    row(
+        "watershed",
+        HEIGHTS,
+        WELLS,
+        expected=lambda: skimage("segmentation").watershed(HEIGHTS, WELLS).astype("u4"),
+    ),
+    row("skeletonize", BARS, then=lambda lines: np.asarray(lines)[:, 5:-5], expected=AXES_OF_BARS),
 ]
 
 

@@ -14,6 +14,29 @@ POINTS = np.float32([[0, 3.7, 1, 6], [0, 1, 4.2, 4]])
 CLOSE = {"tolerance": 1e-5}
 SHAPE_ONLY = {"then": lambda made: made.shape}
 BY_VALUES = {"values": VECTOR, "map_values": values_in(CELLS, VECTOR)}
+MEASURED = ["area", "centroid", "intensity_mean", "intensity_max"]
+# Two nuclei of radius 6 that overlap, and a speck that is too small for one.
+FROM_CENTRES = np.array([np.hypot(*np.ogrid[-9:9, -x : 34 - x]) for x in (8, 19)])
+PAIR = np.uint32((FROM_CENTRES.min(0) <= 6) * (FROM_CENTRES.argmin(0) + 1))
+SPECK = np.pad([[200]], [(3, 14), (30, 3)])
+
+
+def off_the_rims(labels):
+    """The blur may move a nucleus's outline by a pixel."""
+    return np.asarray(labels)[(abs(FROM_CENTRES - 6) > 1).all(0)]
+
+
+def measured_by_scipy():
+    ids, values = np.unique(CELLS[CELLS > 0]), INTENSITY.astype(float)
+    y, x = np.transpose(ndimage.center_of_mass(CELLS > 0, CELLS, ids))
+    return {
+        "label": ids.astype(np.int64),
+        "area": ndimage.sum_labels(CELLS > 0, CELLS, ids),
+        "centroid-0": y,
+        "centroid-1": x,
+        "intensity_mean": ndimage.mean(values, CELLS, ids),
+        "intensity_max": ndimage.maximum(values, CELLS, ids),
+    }
 
 
 def in_order(labels):
@@ -204,8 +227,18 @@ ROWS = [
     ),
     row("artificial_tissue_2d", 50, 40, 10, 8, 0, 0),
     row("artificial_objects_2d", then=lambda image: (image.shape, float(image.max()))),
-    *elsewhere("operations/test_segmentation.py", "segment_nuclei"),
-    *elsewhere("operations/test_measuring.py", "measure", "neighbor_graph", "regionprops"),
+    row(
+        "segment_nuclei",
+        20 + 200 * (PAIR > 0) + SPECK,
+        diameter=12,
+        then=off_the_rims,
+        expected=off_the_rims(PAIR),
+    ),
+    row("measure", CELLS, INTENSITY, properties=MEASURED, expected=measured_by_scipy, **CLOSE),
+    *elsewhere(
+        "operations/test_measuring.py::test_scikit_images_regions_become_the_same_table",
+        "regionprops",
+    ),
 ]
 
 

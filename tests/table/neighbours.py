@@ -41,6 +41,12 @@ def faces():
     return counts + counts.T
 
 
+def contacts():
+    counts = np.triu(faces())[1:, 1:]
+    first, second = np.argwhere(counts).T + 1
+    return {"label_a": first, "label_b": second, "contact_area": counts[counts > 0]}
+
+
 def over(statistic, neighbours, values=VECTOR[0]):
     """The prototype's mode leaves out the object itself, and its deviation divides by 2n - 1."""
     joined = (neighbours != 0) | (neighbours.T != 0) | np.eye(COUNT, dtype=bool)
@@ -211,8 +217,9 @@ ROWS = [
     *mesh("draw_distance_mesh_between_n_nearest_labels", WIDE, None, 2),
     *mesh("draw_mesh_between_n_most_touching_labels", WIDE, None, 2),
     *mesh("draw_mesh_between_labels_with_touch_portion_in_range", WIDE, None, 0.2, 0.4),
+    row("neighbor_graph", CELLS, expected=contacts),
     *elsewhere(
-        "operations/test_measuring.py",
+        "operations/test_measuring.py::test_graphs_for_other_libraries",
         *(
             f"{kind}to_{library}"
             for kind in ["", "touching_labels_", "n_nearest_labels_", "proximal_labels_"]
