@@ -23,6 +23,8 @@ _DTYPES = ("uint8", "uint16", "float32")
 _PIXELS_PER_NUCLEUS = {2: 1600, 3: 8000}
 # They take their images for matrices or points, or have nothing to do when both are the same.
 _NOT_FOR_SCENES = (ops.multiply_matrix, ops.write_values_to_positions, ops.reconstruction)
+# The one target that needs no scene: a pixel that says whether anything changed.
+_FLAG = "flag_dst"
 _SETTINGS: dict[str, Any] = {"diameter": 12, "h": 10, "radius": 2, "outline_sigma": 2}
 _SETTINGS |= {f"{name}_{axis}": 2 for name in ("radius", "sigma") for axis in "xyz"}
 _SETTINGS |= {f"sigma{n}_{axis}": n for n in (1, 2) for axis in "xyz"}
@@ -69,7 +71,7 @@ def _needs_only_images(record: Operation) -> bool:
 
 def _required_roles(record: Operation) -> dict[str, Role]:
     roles, defaults = record.parameters.roles, record.parameters.defaults
-    return {name: role for name, role in roles.items() if name not in defaults}
+    return {name: role for name, role in roles.items() if name not in (*defaults, _FLAG)}
 
 
 def _scene(shape: tuple[int, ...], dtype: str) -> dict[Role, Array]:
@@ -85,8 +87,8 @@ def _timed(record: Operation, scene: Mapping[Role, Array]) -> float | None:
     names = inspect.signature(record.function).parameters
     arguments = {name: _SETTINGS[name] for name in names if name in _SETTINGS}
     arguments |= {name: scene[role] for name, role in _required_roles(record).items()}
-    if "flag_dst" in names:
-        arguments["flag_dst"] = create((1, 1, 1))
+    if _FLAG in names:
+        arguments[_FLAG] = create((1, 1, 1))
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
