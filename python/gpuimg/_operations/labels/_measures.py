@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from gpuimg._array import Array, as_array
-from gpuimg._base.arguments import number
-from gpuimg._base.errors import ArgumentError
+from gpuimg._base.arguments import number, sequence
+from gpuimg._base.errors import ArgumentError, ArgumentTypeError
 from gpuimg._engine import ImageLike
 from gpuimg._operations._footprints import pixel_sizes
 from gpuimg._operations._objects import Column, Objects, ShapeTable, quotient
@@ -41,6 +41,11 @@ def measured(
     properties: Sequence[str] | None,
     percentiles: Sequence[float],
 ) -> dict[str, Column]:
+    percentiles = sequence(percentiles, "percentiles")
+    if properties is not None:
+        properties = sequence(properties, "properties")
+        if not all(isinstance(name, str) for name in properties):
+            raise ArgumentTypeError("properties must be the names of columns")
     makers = _shape_columns(objects)
     shares = [f"p{number(share, 'each percentile'):.12g}" for share in percentiles]
     asked = [name.partition("-")[0].removeprefix("intensity_") for name in properties or []]
