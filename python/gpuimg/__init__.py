@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING
 from gpuimg import _display  # noqa: F401, it registers an array's thumbnail
 from gpuimg._array.array import *
 from gpuimg._array.devices import *
-from gpuimg._array.exchange import *
 from gpuimg._array.provenance import *
 from gpuimg._array.transfer import *
 from gpuimg._base.errors import *
@@ -26,6 +25,7 @@ from gpuimg._tools import public as _public
 _former_modules.forward_former_modules()
 
 if TYPE_CHECKING:
+    from gpuimg._array.borrowing import *
     from gpuimg._display.showing import *
     from gpuimg._engine.frames import *
     from gpuimg._io import *

@@ -2,6 +2,7 @@
 
 # These register the methods of Array.
 import gpuimg._array.indexing
+import gpuimg._array.lending
 import gpuimg._array.operators
 import gpuimg._array.reductions  # noqa: F401
 from gpuimg._array.array import Array, axes_of, pixels_of, with_pixels

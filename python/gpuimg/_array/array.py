@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -446,10 +446,15 @@ def replace_pixels(array: Array, pixels: Image, axes: Axes) -> None:
     array._image, array._axes = pixels, axes
 
 
-def share_pixels(one: Array, other: Array) -> bool:
-    return one._image is other._image
+def are_alike(one: Array, other: Array) -> bool:
+    """In shape and axes."""
+    return one._shape == other._shape and one._axes == other._axes
 
 
-def own_pixels(array: Array) -> None:
-    """Give an array a copy of any memory that was only lent for a call."""
-    array._image = array._image.own()
+def independent(result: Array, arguments: Iterable[object]) -> Array:
+    """With memory of its own, although a call with nothing to do may have returned an argument."""
+    for value in arguments:
+        if type(value) is Array and value._image is result._image:
+            return with_pixels(result, result._image.cast(result._image.dtype))
+    result._image = result._image.own()
+    return result

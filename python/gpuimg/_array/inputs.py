@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from gpuimg._array.array import Array, pixels_of
 from gpuimg._array.devices import get_device
-from gpuimg._array.exchange import borrowed, cuda_device_of
 from gpuimg._array.host import as_numpy, without_colour
 from gpuimg._array.xarrays import named_pixels
 from gpuimg._base.axes import Axes, unnamed_axes
@@ -24,11 +23,16 @@ _ON_HOST = (np.ndarray, type(None), int, float, np.generic, list, tuple, str)
 
 def device_of(values: Iterable[object]) -> Device | None:
     """The one device of the arrays among ``values``."""
-    device = None
+    device: Device | None = None
+    own: Device | None
     for value in values:
-        own = value.device if isinstance(value, Array) else _foreign_device(value)
-        device = device or own
-        if device and own and own != device:
+        if isinstance(value, Array):
+            own = pixels_of(value).device
+        elif value is None or (own := _foreign_device(value)) is None:
+            continue
+        if device is None:
+            device = own
+        elif own != device:
             raise ArgumentError(
                 f"the arrays are on two devices, {device.selector} and {own.selector}; move one "
                 "with .to(device)"
@@ -38,7 +42,11 @@ def device_of(values: Iterable[object]) -> Device | None:
 
 def _foreign_device(value: object) -> Device | None:
     """Of another library's array on a CUDA device."""
-    return None if isinstance(value, _ON_HOST) else cuda_device_of(value)
+    if isinstance(value, _ON_HOST):
+        return None
+    from gpuimg._array.borrowing import cuda_device_of  # Most programs never need it.
+
+    return cuda_device_of(value)
 
 
 def as_array(data: AnyArray, device: Device | None = None) -> Array:
@@ -48,6 +56,8 @@ def as_array(data: AnyArray, device: Device | None = None) -> Array:
     if not isinstance(data, _ON_HOST):
         data, axes = named_pixels(data)
         if _foreign_device(data):
+            from gpuimg._array.borrowing import borrowed
+
             image = borrowed(data)
             return Array(pixels_of(image), image.shape, axes or unnamed_axes(image.shape))
         if axes:

@@ -10,7 +10,6 @@ from numpy.typing import DTypeLike, NDArray
 
 from gpuimg._array.array import Array, pixels_of, with_pixels
 from gpuimg._array.devices import DeviceLike, find_device, get_device
-from gpuimg._array.exchange import borrowed
 from gpuimg._array.host import as_numpy, without_colour
 from gpuimg._array.inputs import AnyArray, as_array, device_of, from_numpy
 from gpuimg._array.results import holding_type
@@ -73,6 +72,8 @@ def array(
     if not isinstance(data, Array):
         data, known = named_pixels(data)
         if device_of([data]):
+            from gpuimg._array.borrowing import borrowed
+
             data = borrowed(data)
     if known:
         axes, unit = axes or known.names, unit or known.unit

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from gpuimg._array import Array, as_array, axes_of, device_of, holding_type, pixels_of, with_pixels
-from gpuimg._array.array import own_pixels, share_pixels
+from gpuimg._array import Array, as_array, axes_of, device_of, holding_type, pixels_of
+from gpuimg._array.array import are_alike, independent
 from gpuimg._array.results import deliver
 from gpuimg._base.axes import common_axes
 from gpuimg._base.errors import ArgumentError
@@ -40,11 +40,7 @@ def in_memory(record: Operation, args: tuple[Any, ...], kwargs: dict[str, Any]) 
         made = body(**arguments)
     if record.gives_ids and dtype != record.result:
         made = ids_as(made, dtype)
-    for name in parameters.inputs:
-        # A body with nothing to do may return its input, but the user must get a copy.
-        if (given := arguments.get(name)) is not None and share_pixels(made, given):
-            made = with_pixels(made, pixels_of(made).cast(pixels_of(made).dtype))
-    own_pixels(made)
+    made = independent(made, arguments.values())
     return made if destination is None else deliver(made, destination, str(parameters.output))
 
 
@@ -63,13 +59,12 @@ def _check_alike(arguments: dict[str, Any], names: list[str]) -> None:
     first: Array = arguments[names[0]]
     for name in names[1:]:
         other: Array | None = arguments.get(name)
-        if other is None:
+        if other is None or are_alike(first, other):
             continue
         if other.shape != first.shape:
             raise ArgumentError(f"{names[0]} has shape {first.shape}, but {name} {other.shape}")
-        if axes_of(other) != axes_of(first):
-            axes = common_axes([axes_of(first), axes_of(other)])
-            first = arguments[names[0]] = Array(pixels_of(first), first.shape, axes)
+        axes = common_axes([axes_of(first), axes_of(other)])
+        first = arguments[names[0]] = Array(pixels_of(first), first.shape, axes)
 
 
 def _each_frame(record: Operation, arguments: dict[str, Any]) -> Any:

@@ -18,6 +18,7 @@ _FAMILIES = [
     "gpuimg._operations.custom",
 ]
 _ON_DEMAND = {
+    "gpuimg._array.borrowing": ["from_dlpack"],
     "gpuimg._display.showing": ["imshow", "imshow_orthogonal"],
     "gpuimg._engine.frames": ["map_frames"],
     "gpuimg._io": ["imread", "imsave", "imwrite"],
@@ -29,7 +30,6 @@ _ON_DEMAND = {
 _AT_ONCE = [
     "gpuimg._array.array",
     "gpuimg._array.devices",
-    "gpuimg._array.exchange",
     "gpuimg._array.provenance",
     "gpuimg._array.transfer",
     "gpuimg._base.errors",

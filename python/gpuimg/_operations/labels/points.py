@@ -20,7 +20,6 @@ from gpuimg._engine import (
 )
 from gpuimg._operations._objects import Objects, dense
 from gpuimg._operations.labels._pointlists import as_points, read_at, write_at
-from gpuimg._operations.layout.creating import create_from_pointlist
 
 __all__ = [
     "centroids_of_background_and_labels",
@@ -276,6 +275,9 @@ def pointlist_to_labelled_spots(
     [[0. 0. 1.]
      [2. 0. 0.]]
     """
+    # Here, so that labelling does not load that family.
+    from gpuimg._operations.layout.creating import create_from_pointlist
+
     points = as_points(pointlist)
     canvas = (
         create_from_pointlist(pointlist)

@@ -11,7 +11,6 @@ from gpuimg._base.errors import ArgumentError
 from gpuimg._operations.labels._growing import grown
 from gpuimg._operations.labels._pointlists import write_at
 from gpuimg._operations.labels.reshaping import detect_label_edges
-from gpuimg._operations.layout.drawing import draw_line, draw_sphere
 
 __all__ = ["artificial_objects_2d", "artificial_tissue_2d"]
 
@@ -85,6 +84,9 @@ def artificial_objects_2d() -> Array:
     >>> gpuimg.artificial_objects_2d().shape
     (512, 512)
     """
+    # Here, so that labelling does not load that family.
+    from gpuimg._operations.layout.drawing import draw_line, draw_sphere
+
     image = create((512, 512))
     for index in range(1, 6):
         draw_line(image, 40 * index - 16, 24, 0, 40 * index + 16, 232, 0, index, 512 - 64 * index)

@@ -5,8 +5,7 @@ from __future__ import annotations
 import functools
 import math
 from collections.abc import Callable, Sequence
-from fractions import Fraction
-from typing import Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +14,9 @@ from gpuimg._array import Array, add_up, compute, pixels_of
 from gpuimg._core import histogram
 from gpuimg._core.map import Sum
 from gpuimg._engine.chunked.image import Lazy, listed, total
+
+if TYPE_CHECKING:
+    from fractions import Fraction
 
 Column: TypeAlias = NDArray[np.floating[Any]]
 
@@ -82,6 +84,8 @@ def counts(image: Array, low: float, high: float) -> NDArray[np.uint64]:
 
 def _as_fraction(total: Sum) -> Fraction | float:
     """A float only if it is not finite."""
+    from fractions import Fraction  # Slow to import, and only chunks and floats need it.
+
     digits, exponent, not_finite = total.parts
     return not_finite or sum(d << 32 * n for n, d in enumerate(digits)) * Fraction(2) ** exponent
 

@@ -1,4 +1,4 @@
-"""Sharing memory with other libraries, by DLPack and ``__cuda_array_interface__``."""
+"""Borrowing other libraries' memory, by DLPack and ``__cuda_array_interface__``."""
 
 from __future__ import annotations
 
@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from gpuimg._array.array import Array, methods, pixels_of
+from gpuimg._array.array import Array, pixels_of
 from gpuimg._array.devices import find_device
 from gpuimg._array.host import as_numpy
+from gpuimg._array.lending import CUDA, DEFAULT_STREAM, HOST, MANAGED, PINNED_HOST
 from gpuimg._base.arguments import PIXEL_TYPES
 from gpuimg._base.axes import Axes, checked_axes, plain_axes, unnamed_axes
 from gpuimg._base.errors import ArgumentError, ArgumentTypeError, DeviceError
@@ -19,53 +20,7 @@ from gpuimg._core import Device, Image, exchange, layout, matching_devices
 
 __all__ = ["from_dlpack"]
 
-_HOST, _CUDA, _PINNED_HOST, _OPENCL, _MANAGED = 1, 2, 3, 4, 13
 _KINDS = {0: "i", 1: "u", 2: "f", 6: "b"}
-_DEFAULT_STREAM = 1
-
-
-def dlpack_device(image: Array) -> tuple[int, int]:
-    device = image.device
-    if device._ordinal is not None:
-        return _CUDA, device._ordinal
-    return (_HOST, 0) if device.backend == "cpu" else (_OPENCL, int(device.selector.split(":")[1]))
-
-
-def dlpack(image: Array, stream: int | None, version: Any, device: Any, copy: bool | None) -> Any:
-    own = dlpack_device(image)
-    wanted = own if device is None else (int(device[0]), int(device[1]))
-    if wanted[0] == _OPENCL or (wanted != own and (wanted != (_HOST, 0) or copy is False)):
-        raise BufferError(
-            f"an array on {image.device.selector} cannot share its memory with the DLPack device "
-            f"{wanted}; use pull() for a copy"
-        )
-    if (
-        stream == 0
-        or (stream is not None and stream < -1)
-        or (wanted[0] == _HOST and stream not in (None, -1))
-    ):
-        raise ArgumentError(f"DLPack has no stream {stream} on the device {wanted}")
-    given = image.to("cpu") if wanted != own else image.copy() if copy else image
-    later = None if stream == -1 or wanted[0] == _HOST else stream or _DEFAULT_STREAM
-    is_versioned = version is not None and version[0] >= 1
-    return exchange.capsule(
-        pixels_of(given), given.shape, wanted, later, is_versioned, given is not image
-    )
-
-
-def cuda_array_interface(image: Array) -> dict[str, Any]:
-    """Our work is finished first, because PyTorch and mpi4py ignore the entry ``stream``."""
-    if image.device.backend != "cuda":
-        raise AttributeError(f"an array on {image.device.selector} has no __cuda_array_interface__")
-    address = exchange.address(pixels_of(image)) if image.size else 0
-    return {
-        "version": 3,
-        "shape": image.shape,
-        "typestr": image.dtype.str,
-        "data": (address, pixels_of(image).is_read_only),
-        "strides": None,
-        "stream": None,
-    }
 
 
 def _current_stream(source: Any, device: Device) -> tuple[int | None, object]:
@@ -74,11 +29,11 @@ def _current_stream(source: Any, device: Device) -> tuple[int | None, object]:
     libraries = {kind.__module__.partition(".")[0] for kind in type(source).__mro__}
     if "torch" in libraries:
         stream = sys.modules["torch"].cuda.current_stream(device._ordinal)
-        return int(stream.cuda_stream) or _DEFAULT_STREAM, stream
+        return int(stream.cuda_stream) or DEFAULT_STREAM, stream
     if "cupy" in libraries:
         with source.device:
             stream = sys.modules["cupy"].cuda.get_current_stream()
-        return int(stream.ptr) or _DEFAULT_STREAM, stream
+        return int(stream.ptr) or DEFAULT_STREAM, stream
     return None, None
 
 
@@ -140,7 +95,7 @@ def cuda_device_of(source: Any) -> Device | None:
     """Of another library's array, if it is on a CUDA device."""
     if hasattr(source, "__dlpack_device__"):
         kind, ordinal = source.__dlpack_device__()
-        return _cuda_device(ordinal) if kind in (_CUDA, _MANAGED) else None
+        return _cuda_device(ordinal) if kind in (CUDA, MANAGED) else None
     if not hasattr(source, "__cuda_array_interface__"):
         return None
     address, first = source.__cuda_array_interface__["data"][0], _cuda_device(None)
@@ -185,11 +140,11 @@ def borrowed(source: Any) -> Array:
         "data": (taken.address, taken.is_read_only),
         "strides": tuple(step * bits // 8 for step in taken.strides) if taken.strides else None,
     }
-    if kind in (_HOST, _PINNED_HOST):
+    if kind in (HOST, PINNED_HOST):
         if 0 in taken.shape:
             return _from_host(np.empty(taken.shape, str(facts["typestr"])))
         return _from_host(np.asarray(SimpleNamespace(__array_interface__=facts, lender=taken)))
-    if kind not in (_CUDA, _MANAGED):
+    if kind not in (CUDA, MANAGED):
         raise ArgumentError(
             f"only CPU and CUDA memory can be shared, not that of DLPack device {kind}"
         )
@@ -245,7 +200,3 @@ def _from_interface(lender: Any, device: Device) -> Array:
         steps = [step // dtype.itemsize for step in strides]
         image = layout.read(image, (before // dtype.itemsize, steps), shape)
     return Array(image, shape, axes)
-
-
-methods.dlpack, methods.dlpack_device = dlpack, dlpack_device
-methods.cuda_array_interface = cuda_array_interface
