@@ -4,6 +4,7 @@ from scipy import ndimage
 from support.images import DTYPES, as_on_cpu, assert_same_bits, noise, odd_shapes, saturated, sweep
 
 import gpuimg
+from gpuimg._engine.record import RECORDS
 
 
 def blur(image, sigmas, **keywords):
@@ -86,7 +87,7 @@ def test_tiny_values_are_not_flushed(device):
 
 def test_a_tile_with_its_halo_has_the_bits_of_the_whole(device):
     image, sigmas = noise((30, 40, 90), "uint16"), {"sigma_x": 2.6, "sigma_y": 1, "sigma_z": 0.8}
-    halo = gpuimg.gaussian_blur._declaration.reach(**sigmas)
+    halo = RECORDS[gpuimg.gaussian_blur].reach(**sigmas)
     inner = (slice(11, 14), slice(9, 25), slice(33, 50))
     outer = tuple(slice(s.start - h, s.stop + h) for s, h in zip(inner, halo, strict=True))
     tile = gpuimg.pull(gpuimg.gaussian_blur(image[outer], **sigmas))
