@@ -44,7 +44,7 @@ requirements:
     - numpy >=1.26
     - packaging >=22
     - py-rattler >=0.26,<0.31
-    - tifffile >=2023.7.10
+    - tifffile >=2024.8.30
     - tqdm >=4.64
 
 tests:

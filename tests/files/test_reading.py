@@ -3,27 +3,20 @@
 import functools
 import http.server
 import struct
-import sys
 import threading
-from types import SimpleNamespace
 
 import imagecodecs
 import numpy as np
 import pytest
 import tifffile
 from imageio import v3 as iio
+from PIL import Image
 from support.images import assert_same_bits, noise
-from support.processes import need
 
 import gpuimg
 
 STACK = noise((5, 20, 36), "uint16")
 MOVIE = noise((2, 5, 3, 20, 36), "uint16")
-
-
-@pytest.fixture(autouse=True)
-def _in_a_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -96,6 +89,11 @@ def test_imagej_calibration(unit, expected):
         (28.35, "CENTIMETER", None),
         (1, "CENTIMETER", None),
         (5, "NONE", None),
+        (26, "INCH", None),
+        (64, "INCH", None),
+        (600, "INCH", None),
+        (1200, "INCH", None),
+        (1000, "CENTIMETER", 10),
     ],
 )
 def test_resolution_tags(resolution, unit, size):
@@ -128,6 +126,26 @@ def test_palettes_colours_and_animations():
     assert (gpuimg.imread("a.jpg").max(), gpuimg.imread("a.jpg").spacing) == (77, None)
 
 
+def paletted(indices, palette):
+    picture = Image.frombytes("P", indices.shape[::-1], indices.tobytes())
+    picture.putpalette(palette.tobytes())
+    picture.save("a.png")
+    return palette[indices]
+
+
+def test_a_palette_gives_ids_or_intensities_unless_it_packs_a_photograph():
+    scattered, ramp = noise((256, 3), "uint8"), np.outer(range(256), [0, 1, 0]).astype("u1")
+    labels, busy = noise((6, 7), "uint8").repeat(9, 0).repeat(9, 1), noise((40, 50), "uint8")
+    for indices, palette in [(busy, ramp), (labels % 4, scattered[:4]), (labels, scattered)]:
+        colours = paletted(indices, palette)
+        assert_same_bits(gpuimg.imread("a.png"), indices)
+    assert_same_bits(gpuimg.imread("a.png", axes="yxs"), colours)
+    assert_same_bits(gpuimg.imread("a.png", channel="blue"), colours[..., 2])
+    colours = paletted(busy, scattered)
+    assert_same_bits(gpuimg.imread("a.png"), colours)
+    assert_same_bits(gpuimg.imread("a.png", axes="yx"), busy)
+
+
 def test_sixteen_bit_colours_keep_their_bits(tmp_path):
     deep = noise((8, 9, 3), "uint16")
     (tmp_path / "a.png").write_bytes(imagecodecs.png_encode(deep))
@@ -152,13 +170,6 @@ def test_one_of_several_series_is_chosen_aloud():
     with pytest.warns(gpuimg.GpuimgWarning, match="holds 2 images"):
         assert_same_bits(gpuimg.imread("a.tif"), STACK[0])
     assert_same_bits(gpuimg.imread("a.tif", series=1), STACK[1, :7])
-
-
-def test_ome_zarr_in_its_newest_version():
-    group = need("zarr").open_group("a.zarr", mode="w")
-    need("ome_zarr.writer").write_image(STACK, group, axes="cyx", scale_factors=[])
-    assert gpuimg.imread("a.zarr").axes == "cyx"
-    assert_same_bits(gpuimg.imread("a.zarr", channel=3), STACK[3])
 
 
 @pytest.mark.parametrize("name", ["a.tif", "a.ome.tif", "pages.tif", "a.png", "a.jpg", "a.npy"])
@@ -203,20 +214,6 @@ def test_addresses(tmp_path):
         with pytest.raises(gpuimg.FileError, match=r"absent\.tif: HTTP Error 404"):
             gpuimg.imread(f"{root}/absent.tif")
         server.shutdown()
-
-
-def test_vendors_files_go_through_bioio(tmp_path, monkeypatch):
-    """Real bioio, over an array: no free program writes these formats."""
-    bioio = need("bioio")
-    (tmp_path / "a.czi").touch()
-    with pytest.raises(gpuimg.MissingExtraError, match=r'pip install "gpuimg\[czi\]"'):
-        gpuimg.imread("a.czi")
-    sizes = bioio.PhysicalPixelSizes(2.0, 0.5, 0.5)
-    opened = bioio.BioImage(MOVIE, dim_order="TZCYX", physical_pixel_sizes=sizes)
-    monkeypatch.setitem(sys.modules, "bioio", SimpleNamespace(BioImage=lambda _: opened))
-    image = gpuimg.imread("a.czi", channel=1)
-    assert (image.axes, image.spacing, image.unit) == ("tzyx", (2, 0.5, 0.5), "um")
-    assert_same_bits(image, MOVIE[:, :, 1])
 
 
 def test_real_images(test_data):

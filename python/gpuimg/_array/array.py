@@ -13,12 +13,13 @@ from gpuimg._array.devices import DeviceLike, find_device, get_device
 from gpuimg._array.host_libraries import for_host_libraries, on_numpy_copy
 from gpuimg._base.arguments import PIXEL_TYPES, pixel_type
 from gpuimg._base.axes import Axes, axis_indices, strides
-from gpuimg._base.errors import ArgumentError, ArgumentTypeError
+from gpuimg._base.errors import ArgumentError, ArgumentTypeError, warn
 from gpuimg._core import Device, Image
 
 __all__ = ["Array"]
 
-_PICKLE_VERSION = 1
+# Version 2 added the origin, the frame interval and the channels' names.
+_PICKLE_VERSION = 2
 
 AxisLike: TypeAlias = int | tuple[int, ...] | None
 _Operator: TypeAlias = Callable[["Array", Any], "Array"]
@@ -65,6 +66,19 @@ def _arithmetic(symbol: str) -> tuple[_Operator, _Operator, _Operator]:
         return methods.in_place(formula, self, other)
 
     return _binary(formula), _binary(f"b {symbol} a"), in_place
+
+
+def _standing_in(array: Array, dtype: np.dtype[Any]) -> str:
+    """The type that stands in for 64-bit integers of this kind, with a warning if none can."""
+    usual = "int32" if dtype.kind == "i" else "uint32"
+    if array.dtype.itemsize < 4 or array.dtype == usual or not array.size:
+        return usual
+    low, high = array._image.extremes()
+    if low >= 0 and np.iinfo(usual).max < high <= np.iinfo("uint32").max:
+        return "uint32"
+    if high > np.iinfo(usual).max or low < np.iinfo("int32").min:
+        warn(f"{usual} stands in for {dtype}, and cannot hold all values from {low:g} to {high:g}")
+    return usual
 
 
 class Array:
@@ -139,6 +153,24 @@ class Array:
         """The unit of ``spacing``, if it was given."""
         return self._axes.unit
 
+    @property
+    def origin(self) -> tuple[float, ...] | None:
+        """Where the first pixel's centre lies along each spatial axis, in ``unit``, if known.
+
+        It follows crops and goes into files. Measured coordinates do not include it.
+        """
+        return self._axes.origin
+
+    @property
+    def frame_interval(self) -> float | None:
+        """The seconds from one time point to the next, if known."""
+        return self._axes.frame_interval
+
+    @property
+    def channel_names(self) -> tuple[str, ...] | None:
+        """A name for each channel, if known."""
+        return self._axes.channel_names_for(self._shape)
+
     def numpy(self, *, copy: bool = True) -> NDArray[Any]:
         """The pixels as a NumPy array.
 
@@ -171,6 +203,8 @@ class Array:
     def astype(self, dtype: DTypeLike, *, copy: bool = True) -> Array:
         """In another type: truncated toward zero, then saturated. 32 bits stand in for 64."""
         name = pixel_type(dtype)
+        if name.endswith("int32") and np.dtype(dtype).itemsize == 8:
+            name = _standing_in(self, np.dtype(dtype))
         return (
             with_pixels(self, self._image.cast(name)) if copy or name != self._image.dtype else self
         )

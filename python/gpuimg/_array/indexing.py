@@ -30,11 +30,10 @@ def read(array: Array, key: object) -> Array:
 def read_clamped(array: Array, starts: Sequence[int], shape: Sequence[int]) -> Array:
     """A box that may reach beyond the array, where it repeats the edge pixels."""
     sides, steps = list(zip(starts, shape, array._shape, strict=True)), strides(array._shape)
+    axes = array._axes.moved(starts)
     if all(0 <= start <= whole - length for start, length, whole in sides):
         first = sum(map(operator.mul, starts, steps))
-        return Array(
-            layout.read(pixels_of(array), (first, steps), shape), tuple(shape), array._axes
-        )
+        return Array(layout.read(pixels_of(array), (first, steps), shape), tuple(shape), axes)
     if not array.size:
         raise ArgumentError(f"an image of shape {array.shape} has no pixels to take")
     check_indexable(array)
@@ -42,7 +41,7 @@ def read_clamped(array: Array, starts: Sequence[int], shape: Sequence[int]) -> A
     terms = [
         table(grid * step, "uint32", array.device) for grid, step in zip(grids, steps, strict=True)
     ]
-    return viewed(compute("a[index]", None, a=array, index=summed(terms)), shape, array._axes)
+    return viewed(compute("a[index]", None, a=array, index=summed(terms)), shape, axes)
 
 
 def nonzero(array: Array) -> tuple[Array, ...]:

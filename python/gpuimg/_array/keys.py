@@ -38,7 +38,7 @@ def _sliced(array: Array, parts: tuple[Any, ...]) -> Selection | None:
     lengths, step = array._shape, array.size
     if len(parts) > len(lengths) or not step:
         return None
-    start, sources, shape, scales, moves = 0, [], [], [], []
+    start, sources, spans, moves = 0, [], [], []
     for axis, length in enumerate(lengths):
         part, step = parts[axis] if axis < len(parts) else slice(None), step // length
         if type(part) is int and -length <= part < length:
@@ -46,12 +46,11 @@ def _sliced(array: Array, parts: tuple[Any, ...]) -> Selection | None:
         elif type(part) is slice and (span := _span(part, length)):
             start += span.start * step
             sources.append(axis)
-            shape.append(len(span))
-            scales.append(span.step if len(span) > 1 else 1)
-            moves.append(step * scales[-1])
+            spans.append(span)
+            moves.append(step * span.step if len(span) > 1 else step)
         else:
             return None
-    return Selection(tuple(shape), array._axes.picked(sources, scales), (start, moves))
+    return Selection(tuple(map(len, spans)), array._axes.picked(sources, spans), (start, moves))
 
 
 def _of_any_key(array: Array, key: object) -> Selection:
@@ -81,7 +80,7 @@ def _of_any_key(array: Array, key: object) -> Selection:
     moves = [0 if s is None else steps[s] * scale for s, scale in zip(sources, scales, strict=True)]
     shape = tuple(map(len, spans))
     if not offsets:
-        return Selection(shape, array._axes.picked(sources, scales), (start, moves))
+        return Selection(shape, array._axes.picked(sources, spans), (start, moves))
     indices = _listed(array, offsets, (start, moves), shape, 0 if scattered else place or 0)
     return Selection(indices.shape, indices._axes, (0, []), indices)
 

@@ -8,14 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from gpuimg._array.array import Array, pixels_of, with_pixels
+from gpuimg._array.array import Array, axes_of, pixels_of, with_pixels
 from gpuimg._array.devices import DeviceLike, find_device, get_device
 from gpuimg._array.host import as_numpy, without_colour
 from gpuimg._array.inputs import AnyArray, as_array, device_of, from_numpy
 from gpuimg._array.results import holding_type
+from gpuimg._array.stacking import stacked_axes
 from gpuimg._array.xarrays import named_pixels
 from gpuimg._base.arguments import lengths, pixel_type
-from gpuimg._base.axes import checked_axes, unnamed_axes
+from gpuimg._base.axes import checked_axes, checked_facts, unnamed_axes
 from gpuimg._base.errors import ArgumentTypeError
 from gpuimg._base.profiling import profiled
 from gpuimg._core import Image
@@ -30,6 +31,9 @@ def array(
     axes: str | None = None,
     spacing: Sequence[float] | None = None,
     unit: str | None = None,
+    origin: Sequence[float] | None = None,
+    frame_interval: float | None = None,
+    channel_names: Sequence[str] | None = None,
     device: DeviceLike | None = None,
 ) -> Array:
     """Copy an image to a device, keeping its dtype.
@@ -41,8 +45,8 @@ def array(
     Parameters
     ----------
     data : array_like
-        The pixels. An ``Array`` or an xarray ``DataArray`` brings its own axes, spacing and unit,
-        which the next arguments overrule.
+        The pixels. An ``Array``, a list of them or an xarray ``DataArray`` brings its own axes and
+        calibration, which the next arguments overrule.
     axes : str, optional
         A letter of ``"tczyx"`` for each axis, in that order. Operations take each time point and
         channel on its own. Up to three unnamed axes are z, y and x. A last ``"s"`` holds the
@@ -51,6 +55,12 @@ def array(
         The size of a pixel along each spatial axis, in array order. Results keep it.
     unit : str, optional
         The unit of ``spacing``, such as ``"um"``. Results keep it.
+    origin : sequence of float, optional
+        Where the first pixel's centre lies along each spatial axis, in ``unit``. Needs a spacing.
+    frame_interval : float, optional
+        The seconds from one time point to the next.
+    channel_names : sequence of str, optional
+        A name for each channel.
     device : str or Device, optional
         As in ``select_device``. The default is the current device, or that of an ``Array``.
 
@@ -68,31 +78,28 @@ def array(
     >>> gpuimg.array(np.zeros((2, 5, 6), np.uint16), axes="cyx", device="cpu")
     gpuimg.Array(shape=(2, 5, 6), dtype=uint16, axes='cyx', device='cpu')
     """
-    known = None
-    if not isinstance(data, Array):
+    known = axes_of(data) if isinstance(data, Array) else None
+    if isinstance(data, list | tuple):
+        known = stacked_axes(data, axes, has_spacing=spacing is not None)
+    elif not known:
         data, known = named_pixels(data)
         if device_of([data]):
             from gpuimg._array.borrowing import borrowed
 
             data = borrowed(data)
     if known:
-        axes, unit = axes or known.names, unit or known.unit
+        axes, unit = known.names if axes is None else axes, known.unit if unit is None else unit
         spacing = known.spacing if spacing is None else spacing
-    if isinstance(data, Array):
-        meaning = checked_axes(
-            data.shape,
-            data.axes if axes is None else axes,
-            data.spacing if spacing is None else spacing,
-            data.unit if unit is None else unit,
-        )
-        return Array(
-            pixels_of(data.to(data.device if device is None else device)), data.shape, meaning
-        )
-    pixels = as_numpy(data)
+    pixels = data if isinstance(data, Array) else as_numpy(data)
     if axes is None:
-        pixels = without_colour(pixels)
+        pixels = pixels if isinstance(pixels, Array) else without_colour(pixels)
         axes = unnamed_axes(pixels.shape).names
     meaning = checked_axes(pixels.shape, axes, spacing, unit)
+    meaning = checked_facts(meaning, pixels.shape, origin, frame_interval, channel_names)
+    meaning = meaning.with_facts_of(known) if known else meaning
+    if isinstance(pixels, Array):
+        copy = pixels.to(pixels.device if device is None else device)
+        return Array(pixels_of(copy), pixels.shape, meaning)
     target = get_device() if device is None else find_device(device)
     return from_numpy(pixels, meaning, target, borrow=False)
 

@@ -1,9 +1,11 @@
-"""What an array's axes mean: their names, and the size of a pixel."""
+"""What an array's axes mean: their names, a pixel's size and place, and times and channels."""
 
 from __future__ import annotations
 
+import functools
 import math
 import re
+import sys
 from collections.abc import Iterable, Sequence
 from itertools import combinations, takewhile
 from typing import NamedTuple, cast
@@ -12,13 +14,19 @@ import numpy as np
 
 from gpuimg._base.arguments import number, whole_number
 from gpuimg._base.errors import ArgumentError, ArgumentTypeError, AxisError
-from gpuimg._base.units import short_name
+from gpuimg._base.units import factor, short_name
 
 
 class Axes(NamedTuple):
     names: str
     spacing: tuple[float, ...] | None = None
     unit: str | None = None
+    origin: tuple[float, ...] | None = None
+    """Where the first pixel's centre lies along each spatial axis, in ``unit``. Needs a spacing."""
+    frame_interval: float | None = None
+    """In seconds. Needs a time axis."""
+    channel_names: tuple[str, ...] | None = None
+    """One for each index of the channel axis."""
 
     @property
     def frame_axes(self) -> int:
@@ -39,10 +47,44 @@ class Axes(NamedTuple):
     def spatial(self) -> str:
         return self.names.strip("tcs")
 
-    def picked(self, sources: Iterable[int | None], scales: Iterable[float] = ()) -> Axes:
+    def channel_names_for(self, shape: Sequence[int]) -> tuple[str, ...] | None:
+        """Unless they no longer fit, as after a sum over the channels that kept their axis."""
+        count = dict(zip(self.names, shape, strict=True)).get("c")
+        return self.channel_names if len(self.channel_names or ()) == count else None
+
+    def moved(self, pixels: Sequence[float]) -> Axes:
+        """Of an image that begins so many pixels further along each of the last axes."""
+        if self.origin is None or self.spacing is None:
+            return self
+        steps = [*[0] * len(self.names), *pixels[: -1 if self.has_colour else None]]
+        places = zip(self.origin, steps[-len(self.origin) :], self.spacing, strict=True)
+        return self._replace(origin=tuple(place + n * size for place, n, size in places))
+
+    def behind_frames_of(self, stack: Axes) -> Axes:
+        """These axes of one frame, behind the time and channels of ``stack``."""
+        return self._replace(
+            names=stack.names[: stack.frame_axes] + self.names,
+            frame_interval=stack.frame_interval,
+            channel_names=stack.channel_names,
+        )
+
+    def with_facts_of(self, other: Axes) -> Axes:
+        """With its origin, frame interval and channel names, as far as they suit these axes."""
+        same_space = len(self.spacing or ()) == len(other.origin or ())
+        scale = factor(other.unit or self.unit, self.unit) if same_space else None
+        origin = tuple(place * scale for place in other.origin or ()) if scale else ()
+        return self._replace(
+            origin=self.origin or origin or None,
+            frame_interval=self.frame_interval or other.frame_interval
+            if "t" in self.names
+            else None,
+            channel_names=self.channel_names or other.channel_names if "c" in self.names else None,
+        )
+
+    def picked(self, sources: Iterable[int | None], spans: Sequence[range] = ()) -> Axes:
         """The axes of a result whose n-th axis runs along this array's axis ``sources[n]``.
 
-        ``None`` is a new axis. ``scales`` say how many of this array's pixels each step covers.
+        ``None`` is a new axis. ``spans`` are the indices that each takes, if not all.
         Spatial axes are named by their place, so a (z, x) projection has the axes "yx".
         """
         sources = list(sources)
@@ -50,7 +92,7 @@ class Axes(NamedTuple):
             return plain_axes(len(sources))
         split = self.frame_axes
         if self.has_colour:
-            return self._picked_with_colour(sources, list(scales) or [1] * len(sources))
+            return self._picked_with_colour(sources, list(spans))
         kept = list(takewhile(lambda axis: axis is not None and axis < split, sources))
         names, spatial = (
             "".join(self.names[cast("int", axis)] for axis in kept),
@@ -59,24 +101,57 @@ class Axes(NamedTuple):
         moved = any(axis is not None and axis < split for axis in spatial)
         if moved or len(spatial) > 3 or names == "ct" or UNKNOWN in self.names:
             return plain_axes(len(sources))
+        places = [None if axis is None else axis - split for axis in spatial]
+        spacing, origin = self._space_along(places, spans[len(kept) :])
+        interval, channels = self._frames_within(names, spans) if names else (None, None)
         names += _UNNAMED[len(spatial)].names
-        if self.spacing is None or not spatial:
-            return Axes(names, None, self.unit)
-        steps = (list(scales) or [1] * len(sources))[len(kept) :]
-        sizes = [self.spacing[-1 if axis is None else axis - split] for axis in spatial]
-        return Axes(names, tuple(a * abs(b) for a, b in zip(sizes, steps, strict=True)), self.unit)
+        return Axes(names, spacing, self.unit, origin, interval, channels)
 
-    def _picked_with_colour(self, sources: list[int | None], scales: list[float]) -> Axes:
+    def _space_along(
+        self, places: Sequence[int | None], spans: Sequence[range]
+    ) -> tuple[tuple[float, ...] | None, tuple[float, ...] | None]:
+        """The spacing and the origin. A reversed axis covers the same stretch as before."""
+        if self.spacing is None or not places:
+            return None, None
+        spacing, origin = [], []
+        for place, span in zip(places, spans or [_ALL] * len(places), strict=True):
+            size = self.spacing[-1 if place is None else place]
+            spacing.append(size * _stride(span))
+            if self.origin:
+                lowest = min(span[0], span[-1]) if span else 0
+                origin.append(0.0 if place is None else self.origin[place] + size * lowest)
+        return tuple(spacing), tuple(origin) or None
+
+    def _frames_within(
+        self, names: str, spans: Sequence[range]
+    ) -> tuple[float | None, tuple[str, ...] | None]:
+        """The frame interval and the channels' names."""
+        taken = dict(zip(names, spans or [_ALL] * len(names), strict=False))
+        interval, channels = None, None
+        if "t" in taken and self.frame_interval:
+            interval = self.frame_interval * _stride(taken["t"])
+        if "c" in taken and (known := self.channel_names):
+            channels = tuple(known[n] for n in taken["c"][: len(known)] if n < len(known))
+        return interval, channels or None
+
+    def _picked_with_colour(self, sources: list[int | None], spans: list[range]) -> Axes:
         grey, colour = self._replace(names=self.names[:-1]), len(self.names) - 1
         if colour not in sources:
-            return grey.picked(sources, scales)
+            return grey.picked(sources, spans)
         at = sources.index(colour)
-        rest = grey.picked(sources[:at] + sources[at + 1 :], scales[:at] + scales[at + 1 :])
+        rest = grey.picked(sources[:at] + sources[at + 1 :], spans[:at] + spans[at + 1 :])
         if rest.spatial.endswith("x") and at == len(rest.names):
             return rest._replace(names=rest.names + "s")
         if rest.spatial.endswith("x") and at == rest.frame_axes and "c" not in rest.names:
             return rest._replace(names=f"{rest.names[:at]}c{rest.spatial}")
         return plain_axes(len(sources))
+
+
+_ALL = range(sys.maxsize)
+
+
+def _stride(span: range) -> int:
+    return abs(span.step) if len(span) > 1 else 1
 
 
 UNKNOWN = "?"
@@ -126,6 +201,41 @@ def checked_axes(
     return Axes(names, sizes, unit)
 
 
+def checked_facts(
+    axes: Axes,
+    shape: tuple[int, ...],
+    origin: Sequence[float] | None,
+    frame_interval: float | None,
+    channel_names: Sequence[str] | None,
+) -> Axes:
+    """With those that a user gave."""
+    if origin is not None:
+        if not np.iterable(origin):
+            raise ArgumentTypeError(f"origin must give a place for each of {axes.spatial!r}")
+        places = tuple(number(place, "each place in origin") for place in origin)
+        if len(places) != len(axes.spacing or ()) or not all(map(math.isfinite, places)):
+            raise ArgumentError(
+                f"origin={places} needs a spacing, and a finite place for each of {axes.spatial!r}"
+            )
+        axes = axes._replace(origin=places or None)
+    if frame_interval is not None:
+        seconds = number(frame_interval, "frame_interval")
+        if "t" not in axes.names or not 0 < seconds < math.inf:
+            raise ArgumentError(f"frame_interval={seconds} must be positive, and needs an axis 't'")
+        axes = axes._replace(frame_interval=seconds)
+    if channel_names is not None:
+        is_listed = np.iterable(channel_names) and not isinstance(channel_names, str)
+        if not is_listed or not all(isinstance(name, str) for name in channel_names):
+            raise ArgumentTypeError("channel_names must be a list of texts")
+        axes = axes._replace(channel_names=tuple(map(str, channel_names)))
+        if axes.channel_names_for(shape) is None:
+            raise ArgumentError(
+                f"channel_names={axes.channel_names} must name each channel of the shape {shape} "
+                f"{axes.names!r}"
+            )
+    return axes
+
+
 def common_axes(all_axes: Sequence[Axes]) -> Axes:
     """What arrays that are combined pixel by pixel know together; they must not contradict."""
     if all_axes.count(all_axes[0]) == len(all_axes):
@@ -147,7 +257,8 @@ def common_axes(all_axes: Sequence[Axes]) -> Axes:
             raise ArgumentError(f"the images have different axes, {fullest.names} and {axes.names}")
     spatial = len(fullest.spatial)
     known = next((axes for axes in calibrated if len(axes.spacing or ()) == spatial), fullest)
-    return Axes(fullest.names, known.spacing, known.unit)
+    common = Axes(fullest.names, known.spacing, known.unit)
+    return functools.reduce(Axes.with_facts_of, all_axes, common)
 
 
 def strides(shape: Sequence[int]) -> list[int]:

@@ -17,6 +17,12 @@ def replacing(path: Path) -> Iterator[Path]:
         with draft.open("rb") as file:
             os.fsync(file.fileno())
         draft.replace(path)
+    except OSError as error:
+        if error.errno is None and draft.exists():
+            # NumPy and Pillow do not say why a write fell short. The system does, if asked again.
+            with draft.open("ab") as file:
+                file.write(bytes(1 << 20))
+        raise
     finally:
         draft.unlink(missing_ok=True)
 

@@ -1,4 +1,4 @@
-"""Units of length, under the many names that files give them."""
+"""Units of length and time, under the many names that files give them."""
 
 from __future__ import annotations
 
@@ -21,6 +21,19 @@ LONG_NAMES = {
     "cm": "centimeter",
     "inch": "inch",
     "m": "meter",
+}
+SECONDS = {
+    name: seconds
+    for seconds, names in [
+        (1e-9, "ns nanosecond"),
+        (1e-6, "us \N{MICRO SIGN}s usec microsecond"),
+        (1e-3, "ms msec millisecond milliseconds"),
+        (1.0, "s sec second seconds"),
+        (60.0, "min minute minutes"),
+        (3600.0, "h hr hour hours"),
+        (86400.0, "d day days"),
+    ]
+    for name in names.split()
 }
 _MICRO = "\N{MICRO SIGN}m"
 _ALIASES = (

@@ -171,7 +171,7 @@ def _stacked(model: Any, others: Iterator[Any], first: Array, lengths: dict[str,
     next(others, None)  # Ends the progress bar.
     if axes.frame_axes:
         return Array(stack, leading + frame.shape, plain_axes(len(leading) + frame.ndim))
-    return Array(stack, leading + frame.shape, axes._replace(names="".join(lengths) + axes.names))
+    return Array(stack, leading + frame.shape, axes.behind_frames_of(axes_of(first)))
 
 
 def as_columns(table: Any) -> dict[str, NDArray[Any]]:

@@ -1,49 +1,82 @@
-"""Telling what a file or folder is, and opening it."""
+"""Telling what a file or folder is. Each format is a module with a function ``images_in``."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from gpuimg._base.axes import UNKNOWN
-from gpuimg._base.errors import MissingExtraError, warn
-from gpuimg._base.extras import optional
-from gpuimg._io.ome_zarr import is_zarr, open_zarr
-from gpuimg._io.stored import Box, Length, Stored, reading
-
-VENDORS = (".czi", ".lif", ".nd2")
-SUFFIXES = (".tif", ".tiff", ".lsm", ".png", ".gif", ".jpg", ".jpeg", ".npy", *VENDORS)
+from gpuimg._io.stored import Opener
 
 
-def open_image(path: Path, series: int | None = None) -> Stored:
-    if path.is_dir():
-        return open_zarr(str(path.absolute()), series) if is_zarr(path) else _open_slices(path)
+class Format(NamedTuple):
+    module: str
+    """Imported only for a file of its kind, since readers are slow to load."""
+    suffixes: tuple[str, ...] = ()
+    """Those that make a file in a folder count as an image."""
+    other_suffixes: tuple[str, ...] = ()
+    """Those that files of other kinds have too, so that such a file must be named."""
+    signatures: tuple[bytes, ...] = ()
+    """How a file begins. This counts for more than its name."""
+    markers: tuple[str, ...] = ()
+    """A folder with one of these files is one data set."""
+
+
+_PICTURES = Format(
+    "gpuimg._io.pictures",
+    (".png", ".gif", ".jpg", ".jpeg"),
+    signatures=(b"\x89PNG", b"GIF8", b"\xff\xd8\xff"),
+)
+_FORMATS = [
+    _PICTURES,
+    Format(
+        "gpuimg._io.tiff",
+        (".tif", ".tiff", ".lsm", ".stk"),
+        other_suffixes=(".companion.ome",),
+        signatures=(b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"),
+    ),
+    Format("gpuimg._io.ndtiff", markers=("NDTiff.index", "Full resolution/NDTiff.index")),
+    Format("gpuimg._io.ome_zarr", markers=(".zgroup", ".zarray", "zarr.json")),
+    Format("gpuimg._io.npy", (".npy",), signatures=(b"\x93NUMPY",)),
+    Format("gpuimg._io.czi", (".czi",), signatures=(b"ZISRAWFILE",)),
+    Format("gpuimg._io.lif", (".lif",), (".lof", ".xlef", ".xlif")),
+    Format("gpuimg._io.nd2", (".nd2",)),
+    Format("gpuimg._io.hdf5", (".ims",), (".h5", ".hdf5", ".hdf"), (b"\x89HDF\r\n",)),
+    Format("gpuimg._io.mrc", (".mrc",), (".map", ".map.gz", ".mrc.gz", ".mrcs", ".rec", ".st")),
+    Format("gpuimg._io.nifti", (".nii", ".nii.gz")),
+]
+SUFFIXES = tuple(suffix for kind in _FORMATS for suffix in kind.suffixes)
+
+
+def images_in(path: Path) -> Sequence[Opener]:
+    """Of a file, or of a folder that is one data set."""
+    kind = _format_of_folder(path) or _format_of_file(path)
+    found: Sequence[Opener] = import_module(kind.module).images_in(path.absolute())
+    if not found:
+        raise ValueError("it holds no image")
+    return found
+
+
+def _format_of_folder(path: Path) -> Format | None:
+    kinds = (kind for kind in _FORMATS if any((path / name).exists() for name in kind.markers))
+    return next(kinds, None) if path.is_dir() else None
+
+
+def _format_of_file(path: Path) -> Format:
     with path.open("rb") as file:
-        start = file.read(32)
-    if path.suffix.lower() in VENDORS:
-        return _open_with_bioio(path, series)
-    if start.startswith(b"\x93NUMPY"):
-        pixels = _Npy(path)
-        count = len(pixels.shape)
-        return Stored(pixels, "yx"[2 - min(count, 2) :].rjust(count, UNKNOWN), chunks=(1,) * count)
-    from gpuimg._io import tiff
-
-    if start.startswith(tiff.SIGNATURES):
-        return tiff.open_tiff(path, series)
-    from gpuimg._io.pictures import open_picture
-
-    return open_picture(path, start)
+        start, name = file.read(32), path.name.lower()
+    by_content = [kind for kind in _FORMATS if start.startswith(kind.signatures)]
+    by_name = [kind for kind in _FORMATS if name.endswith(kind.other_suffixes)]
+    by_name += [kind for kind in _FORMATS if name.endswith(kind.suffixes) and not kind.signatures]
+    # Pillow knows further formats, and otherwise the error names those that gpuimg reads.
+    return next(iter(by_content + by_name), _PICTURES)
 
 
-def natural_order(path: Path | str) -> list[tuple[str, int, str]]:
-    """Sorts z2 before z10."""
-    parts = re.findall(r"([^0-9]*)([0-9]*)", str(path))
-    return [(text.lower(), int(digits or -1), text + digits) for text, digits in parts]
+def is_data_set(folder: Path) -> bool:
+    """Whether a folder is read as one, as OME-Zarr is."""
+    return _format_of_folder(folder) is not None
 
 
 def is_image_name(name: str) -> bool:
@@ -51,78 +84,7 @@ def is_image_name(name: str) -> bool:
     return name.lower().endswith(SUFFIXES) and not name.startswith(".")
 
 
-class _Npy:
-    def __init__(self, path: Path) -> None:
-        self._path = path.absolute()
-        self.shape, self.dtype = self._mapped().shape, self._mapped().dtype
-
-    def _mapped(self) -> Any:
-        try:
-            return np.load(self._path, mmap_mode="r", allow_pickle=False)
-        except ValueError as error:
-            raise ValueError("it is cut short" if "mmap length" in str(error) else error) from None
-
-    def __getitem__(self, box: Box) -> NDArray[Any]:
-        return np.array(self._mapped()[box])
-
-
-def _open_slices(folder: Path) -> Stored:
-    paths = sorted(
-        (p for p in folder.absolute().iterdir() if is_image_name(p.name)), key=natural_order
-    )
-    if not paths:
-        raise ValueError("the folder holds no images")
-    with reading(paths[0]):
-        first = open_image(paths[0])
-    pixels = _Slices(paths, first)
-    chunks = (1, *(first.chunks or first.pixels.shape))
-    return Stored(pixels, UNKNOWN + first.names, first.sizes, chunks)
-
-
-class _Slices:
-    def __init__(self, paths: Sequence[Path], first: Stored) -> None:
-        self._paths = paths
-        self.shape, self.dtype = (len(paths), *first.pixels.shape), first.pixels.dtype
-
-    def __getitem__(self, box: Box) -> NDArray[Any]:
-        shape = [len(range(length)[part]) for length, part in zip(self.shape, box, strict=True)]
-        stack = np.empty(shape, self.dtype)
-        for index, path in enumerate(self._paths[box[0]]):
-            with reading(path):
-                plane = open_image(path).pixels
-                if (plane.shape, plane.dtype) != (self.shape[1:], self.dtype):
-                    raise ValueError(
-                        f"it is {plane.shape} {plane.dtype}, but {self._paths[0].name} beside it "
-                        f"{self.shape[1:]} {self.dtype}"
-                    )
-                stack[index] = plane[box[1:]]
-        return stack
-
-
-def _open_with_bioio(path: Path, series: int | None) -> Stored:
-    kind = path.suffix.lower()[1:]
-    bioio = optional("bioio", kind, f"reading {path}")
-    try:
-        image = bioio.BioImage(path.absolute())
-    except Exception:
-        try:
-            optional(f"bioio_{kind}", kind, f"reading {path}")
-        except MissingExtraError as error:
-            raise error from None
-        raise
-    if series is not None:
-        image.set_scene(series)
-    elif len(image.scenes) > 1:
-        warn(f"{path} holds {len(image.scenes)} images, and this is the first; choose with series=")
-    names = "".join(name if name in "tczyxs" else UNKNOWN for name in image.dims.order.lower())
-    known = zip("zyx", image.physical_pixel_sizes, strict=True)
-    sizes: dict[str, Length] = {name: (abs(size), "um") for name, size in known if size}
-    return Stored(_Computed(image.dask_data), names, sizes, image.dask_data.chunksize)
-
-
-class _Computed:
-    def __init__(self, lazy: Any) -> None:
-        self._lazy, self.shape, self.dtype = lazy, lazy.shape, lazy.dtype
-
-    def __getitem__(self, box: Box) -> Any:
-        return self._lazy[box].compute(scheduler="synchronous")
+def natural_order(path: Path | str) -> list[tuple[str, int, str]]:
+    """Sorts z2 before z10."""
+    parts = re.findall(r"([^0-9]*)([0-9]*)", str(path))
+    return [(text.lower(), int(digits or -1), text + digits) for text, digits in parts]

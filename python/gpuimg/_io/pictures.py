@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +14,14 @@ from gpuimg._base import units
 from gpuimg._base.axes import Axes
 from gpuimg._base.errors import ArgumentError
 from gpuimg._core import Image
-from gpuimg._io.stored import Length, Stored, from_resolution, record_in, record_text
+from gpuimg._io.stored import Length, Opener, Stored, from_resolution, record_in, record_text
 
 _PNG = b"\x89PNG"
+_SAMPLED_ROWS, _FEW_COLOURS, _SMOOTH_STEP = 64, 16, 12
+
+
+def images_in(path: Path) -> list[Opener]:
+    return [lambda: open_picture(path, path.read_bytes()[:32])]
 
 
 def open_picture(path: Path, start: bytes) -> Stored:
@@ -25,10 +31,12 @@ def open_picture(path: Path, start: bytes) -> Stored:
         raise ValueError(
             str(error.__cause__)
             if "exceeds limit" in str(error.__cause__)
-            else "it is not a TIFF, PNG, GIF, JPEG or NPY image"
+            else "it is not an image in any of the formats that imread knows"
         ) from None
     with picture:
-        pixels, facts = picture.read(), picture.metadata()
+        pixels, facts = picture.read(), picture.metadata(exclude_applied=False)
+        is_indexed = start.startswith(_PNG) and facts.get("mode") == "P"
+        indices = picture.read(mode="P") if is_indexed else None
         names = ("t" * picture.properties().is_batch + "yxs")[: pixels.ndim]
     if start.startswith(_PNG) and start[24] == 16 and names == "yxs":
         # Pillow would keep only 8 bits of each colour.
@@ -44,7 +52,23 @@ def open_picture(path: Path, start: bytes) -> Stored:
     if record:
         spacing = zip("xy", reversed(record.get("spacing") or ()), strict=False)
         sizes = {name: (size, record.get("unit")) for name, size in spacing}
-    return Stored(pixels, names, sizes, record=record)
+    places = zip("xy", reversed(record.get("origin") or ()), strict=False)
+    origin: dict[str, Length] = {name: (place, record.get("unit")) for name, place in places}
+    stored = Stored(pixels, names, sizes, record=record, origin=origin)
+    if indices is None or names != "yxs":
+        return stored
+    is_photograph = _is_photograph(indices, facts["palette"])
+    return replace(stored, pixels=indices, names="yx", fuller=stored, means_fuller=is_photograph)
+
+
+def _is_photograph(indices: NDArray[Any], palette: NDArray[Any]) -> bool:
+    """Whether a palette only packs colours. Labels lie in patches; a look-up table is smooth."""
+    rows = indices[:: max(1, len(indices) // _SAMPLED_ROWS)]
+    left, right = rows[:, :-1], rows[:, 1:]
+    changes = (left != right)[(left > 0) & (right > 0)]
+    is_busy = len(np.unique(rows)) > _FEW_COLOURS and changes.sum() > changes.size / 4
+    jumps = np.abs(np.diff(np.asarray(palette, int)[: int(rows.max()) + 1], axis=0)).sum(axis=1)
+    return bool(is_busy and np.median(jumps) > _SMOOTH_STEP)
 
 
 def write_png(path: Path, pixels: NDArray[Any], names: str, axes: Axes) -> None:
@@ -61,7 +85,8 @@ def write_png(path: Path, pixels: NDArray[Any], names: str, axes: Axes) -> None:
         )
     text = PngInfo()
     options: dict[str, Any] = {}
-    text.add_text("Description", record_text(axes, spacing=axes.spacing, unit=axes.unit))
+    place = {"origin": axes.origin} if axes.origin else {}
+    text.add_text("Description", record_text(axes, spacing=axes.spacing, unit=axes.unit, **place))
     inches = units.factor(axes.unit, "inch")
     if axes.spacing and inches and min(axes.spacing) * inches > 1e-7:
         options["dpi"] = [1 / (size * inches) for size in axes.spacing[::-1]]

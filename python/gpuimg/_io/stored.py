@@ -1,31 +1,35 @@
-"""An image as its file has it, and the same in gpuimg's order of axes."""
+"""An image as its file has it: what each format's module gives."""
 
 from __future__ import annotations
 
+import functools
 import json
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeAlias
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gpuimg._array.devices import find_device
 from gpuimg._array.provenance import provenance
 from gpuimg._base import units
-from gpuimg._base.arguments import whole_number
-from gpuimg._base.axes import UNKNOWN, Axes, checked_axes
-from gpuimg._base.errors import ArgumentError, FileError, GpuimgError, MissingFileError, warn
+from gpuimg._base.axes import UNKNOWN, Axes
+from gpuimg._base.errors import FileError, GpuimgError, MissingFileError
 
 FORMAT_VERSION = 1
 ORDER = "tczyxs"
+POSITION = "p"
+"""Names an axis along which lie separate images, such as stage positions or tiles."""
 Box: TypeAlias = tuple[slice, ...]
 Length: TypeAlias = tuple[float, str | None]
 
-# What programs write when nobody measured anything.
-_DEFAULT_DPI = (1, 72, 96, 100, 120, 144, 150, 192, 200, 300)
+# In micrometres. The largest is that of a binned camera behind a 1x lens.
+_MICROSCOPES_PIXELS = 1e-5, 40
+_PRINTERS_DPI = (720, 800, 900, 1000, 1200, 1440, 2400)
 
 
 class Pixels(Protocol):
@@ -38,6 +42,19 @@ class Pixels(Protocol):
     def __getitem__(self, box: Box, /) -> Any: ...
 
 
+class Calibration(NamedTuple):
+    """What one source of metadata says, in the terms of ``Stored``."""
+
+    sizes: Mapping[str, Length] = MappingProxyType({})
+    origin: Mapping[str, Length] = MappingProxyType({})
+    frame_interval: float | None = None
+    channel_names: Sequence[str] = ()
+
+
+UNCALIBRATED: Mapping[str, Length] = dict.fromkeys("yx", (0.0, None))
+"""The sizes from a source which says that there are none, and so overrules lesser sources."""
+
+
 @dataclass
 class Stored:
     pixels: Pixels
@@ -48,6 +65,110 @@ class Stored:
     chunks: tuple[int, ...] | None = None
     """The smallest part that is worth reading."""
     record: Mapping[str, Any] = field(default_factory=dict)
+    title: str = ""
+    """The image's name within its file."""
+    origin: dict[str, Length] = field(default_factory=dict)
+    """Of the first pixel's centre, along the axes for which the file gives it."""
+    frame_interval: float | None = None
+    """In seconds."""
+    channel_names: Sequence[str] = ()
+    files: Sequence[Path] = ()
+    """Those beside the one that was named, which must not change while the image is lazy."""
+    doubt: str = ""
+    """What the file says of an ``UNKNOWN`` axis, if that is a reason to doubt that it is z."""
+    fuller: Stored | None = None
+    """With further axes, which ``axes=`` can ask for: all positions, or a palette's colours."""
+    means_fuller: bool = False
+    """Whether that is what the file most likely means."""
+
+    def with_calibration(self, known: Calibration) -> Stored:
+        return replace(
+            self,
+            sizes=dict(known.sizes),
+            origin=dict(known.origin),
+            frame_interval=known.frame_interval,
+            channel_names=known.channel_names,
+        )
+
+    def opener(self) -> Stored:
+        """The ``Opener`` of an image that is described already."""
+        return self
+
+
+Opener: TypeAlias = Callable[[], Stored]
+"""Describes one image of a file, and reads none of its pixels."""
+
+
+def plain_names(count: int) -> str:
+    """For the axes of an array that names none."""
+    return "yx"[2 - min(count, 2) :].rjust(count, UNKNOWN)
+
+
+def letters_for(lengths: Mapping[str, int], meanings: Mapping[str, str]) -> str:
+    """For a reader's names of axes. One with no meaning, or a taken one, parts separate images."""
+    letters = dict.fromkeys(lengths, POSITION)
+    for name, letter in meanings.items():
+        if name in letters and letter not in letters.values():
+            letters[name] = letter
+    return "".join(letters.values())
+
+
+def box_shape(shape: Sequence[int], box: Box) -> list[int]:
+    return [len(range(length)[part]) for length, part in zip(shape, box, strict=True)]
+
+
+def each_position(stored: Stored) -> list[Opener]:
+    """An image for each index of the axes named ``POSITION``."""
+    axes = [axis for axis, name in enumerate(stored.names) if name == POSITION]
+    places = list(np.ndindex(*(stored.pixels.shape[axis] for axis in axes)))
+
+    def opened(number: int) -> Stored:
+        chunks = stored.chunks or stored.pixels.shape
+        return replace(
+            stored,
+            pixels=_Position(stored.pixels, dict(zip(axes, places[number], strict=True))),
+            names=stored.names.replace(POSITION, ""),
+            chunks=tuple(length for axis, length in enumerate(chunks) if axis not in axes),
+            title=f"{stored.title} position {number}".strip() if len(places) > 1 else stored.title,
+            fuller=stored if len(places) > 1 else None,
+        )
+
+    return [functools.partial(opened, n) for n in range(len(places))] if axes else [stored.opener]
+
+
+class _Position:
+    def __init__(self, pixels: Pixels, indices: Mapping[int, int]) -> None:
+        self._pixels, self._indices, self.dtype = pixels, indices, pixels.dtype
+        self.shape = tuple(n for axis, n in enumerate(pixels.shape) if axis not in indices)
+
+    def __getitem__(self, box: Box) -> NDArray[Any]:
+        parts = list(box)
+        for axis, index in sorted(self._indices.items()):
+            parts.insert(axis, slice(index, index + 1))
+        return np.asarray(self._pixels[tuple(parts)]).squeeze(tuple(self._indices))
+
+
+class Unchanged:
+    """A ``with`` block fails if the file is not as it was when this was made."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path.absolute()
+        self._stamp = self._current()
+
+    def _current(self) -> tuple[int, int]:
+        facts = self.path.stat()
+        return facts.st_size, facts.st_mtime_ns
+
+    def __enter__(self) -> None:
+        try:
+            change = "" if self._current() == self._stamp else "was changed or replaced"
+        except FileNotFoundError:
+            change = "was moved or deleted"
+        if change:
+            raise FileError(f"{self.path} {change} after imread opened it; read it again")
+
+    def __exit__(self, *_: object) -> None:
+        self.__enter__()
 
 
 def record_for(axes: Axes, **more: object) -> dict[str, Any]:
@@ -69,14 +190,19 @@ def record_text(axes: Axes, **more: object) -> str:
 
 
 def from_resolution(per_unit: Sequence[float], unit: str) -> dict[str, Length]:
-    """Pixel sizes in micrometres, from the pixels to an inch or a centimetre along x and y."""
-    micrometres = units.NANOMETRES[unit] / 1000
-    dpi = [25_400 / micrometres * count for count in per_unit]
-    if min(dpi) <= 0 or tuple(per_unit) == (1, 1):
+    """Pixel sizes from the pixels to a unit along x and y, if a microscope could have meant them.
+
+    Most programs write one for a screen or a printer, although nothing was measured.
+    """
+    if min(per_unit) <= 0 or tuple(per_unit) == (1, 1):
         return {}
-    if any(math.isclose(dpi[0], usual, rel_tol=0.02) for usual in _DEFAULT_DPI):
+    sizes = [units.NANOMETRES[unit] / 1000 / count for count in per_unit]
+    smallest, largest = _MICROSCOPES_PIXELS
+    dpi = units.NANOMETRES["inch"] / 1000 / sizes[0]
+    is_for_print = any(math.isclose(dpi, usual, rel_tol=1e-4) for usual in _PRINTERS_DPI)
+    if is_for_print or not all(smallest < size < largest for size in sizes):
         return {}
-    return {name: (micrometres / count, "um") for name, count in zip("xy", per_unit, strict=True)}
+    return {name: (size, "um") for name, size in zip("xy", sizes, strict=True)}
 
 
 @contextmanager
@@ -90,99 +216,3 @@ def reading(name: object) -> Iterator[None]:
         cause = getattr(error, "strerror", None) or str(error).partition("\n")[0]
         kind = MissingFileError if isinstance(error, FileNotFoundError) else FileError
         raise kind(f"cannot read {name}: {cause or type(error).__name__}") from error
-
-
-class Arranged:
-    """One channel and time point or all, with the axes in ``ORDER`` and without idle ones."""
-
-    def __init__(
-        self, name: str, stored: Stored, axes: str | None, channel: int | None, time: int | None
-    ) -> None:
-        self.name, self._pixels = name, stored.pixels
-        lengths, recorded = stored.pixels.shape, str(stored.record.get("axes", ""))
-        self._names = names = _file_axes(name, stored, axes)
-        colours = "s" if "s" in names and "c" not in names else "c"
-        self._picks: dict[str, int] = {}
-        for letter, option, index in ((colours, "channel", channel), ("t", "time", time)):
-            length = lengths[names.index(letter)] if letter in names else 1
-            if index is not None:
-                if not -length <= whole_number(index, option) < length:
-                    raise ArgumentError(f"{name} has no {option} {index}, only 0 to {length - 1}")
-                self._picks[letter] = int(index) % length
-        long = {letter for letter, length in zip(names, lengths, strict=True) if length != 1}
-        # Formats drop axes of length 1, but our own record still lists them.
-        kept = (
-            set(recorded) if not axes and long <= set(recorded) else long | set(names) & set("yx")
-        )
-        kept |= set((axes or "").lower())
-        self._kept = "".join(n for n in ORDER if n in kept and n not in self._picks)
-        self.shape, self.dtype = self._in_order(lengths), stored.pixels.dtype.newbyteorder("=")
-        self.ndim, self.chunks = len(self.shape), self._in_order(stored.chunks or lengths)
-        self._sizes = stored.sizes
-
-    def _in_order(self, values: Sequence[int]) -> tuple[int, ...]:
-        return tuple(values[self._names.index(n)] if n in self._names else 1 for n in self._kept)
-
-    def axes(self, spacing: Sequence[float] | None, unit: str | None) -> Axes:
-        """With the file's spacing, unless one is given."""
-        sizes = [self._sizes.get(name) for name in self._kept if name in "zyx"]
-        sizes = [size if size and 0 < size[0] < math.inf else None for size in sizes]
-        known = [size for size in sizes if size]
-        if spacing is None and known:
-            wanted = units.short_name(known[-1][1]) if unit is None else unit
-            factors = [units.factor(own or wanted, wanted) for _, own in known]
-            if len(known) < len(sizes) or None in factors:
-                warn(
-                    f"{self.name} gives a usable pixel size for only some of its axes "
-                    f"({self._sizes}), so the image has none; pass spacing= and unit="
-                )
-            else:
-                scaled = zip(known, factors, strict=True)
-                spacing = [
-                    size if f == 1 else float(f"{size * (f or 1):.15g}") for (size, _), f in scaled
-                ]
-                unit = wanted
-        return checked_axes(self.shape, self._kept, spacing, unit)
-
-    def __getitem__(self, box: Box) -> NDArray[Any]:
-        parts = dict(zip(self._kept, box, strict=True))
-        parts |= {letter: slice(index, index + 1) for letter, index in self._picks.items()}
-        with reading(self.name):
-            pixels = np.asarray(self._pixels[tuple(parts.get(n, slice(0, 1)) for n in self._names)])
-        order = sorted(range(pixels.ndim), key=lambda axis: ORDER.find(self._names[axis]))
-        shape = [len(range(n)[part]) for n, part in zip(self.shape, box, strict=True)]
-        return pixels.transpose(order).reshape(shape).astype(self.dtype, copy=False)
-
-    def whole(self) -> NDArray[Any]:
-        needed, room = math.prod(self.shape) * self.dtype.itemsize, find_device("cpu").memory
-        if needed > room:
-            raise FileError(
-                f"cannot read {self.name}: its header gives the shape {self.shape}, which is "
-                f"{needed / 1e9:.1f} GB, but this process may use {room / 1e9:.1f} GB. If the "
-                "header is right, pass lazy=True, channel= or time=."
-            )
-        return self[(slice(None),) * self.ndim]
-
-
-def _file_axes(name: str, stored: Stored, axes: str | None) -> str:
-    """Distinct letters, but for axes of length 1, which may stay ``UNKNOWN``."""
-    shape, names = stored.pixels.shape, stored.names
-    long = [axis for axis, n in enumerate(shape) if n != 1 or names[axis] in "yx"]
-    if axes is None:
-        if str(stored.record.get("axes", "")).endswith("s") and "s" not in names:
-            names = names.replace("c", "s")
-        names = "".join("z" if n == UNKNOWN and a in long else n for a, n in enumerate(names))
-    elif isinstance(axes, str) and len(axes) in (len(shape), len(long)):
-        given = dict(
-            zip(range(len(shape)) if len(axes) == len(shape) else long, axes.lower(), strict=True)
-        )
-        names = "".join(given.get(axis, UNKNOWN) for axis in range(len(shape)))
-    else:
-        names = "!"
-    named = names.replace(UNKNOWN, "")
-    if len(set(named)) < len(named) or not set(named) <= set(ORDER) or UNKNOWN in (axes or ""):
-        raise ArgumentError(
-            f"the axes of {name} are unclear: give axes= a different letter of {ORDER!r} for each "
-            f"axis of {tuple(shape[axis] for axis in long)}"
-        )
-    return names

@@ -16,9 +16,10 @@ from gpuimg._array.xarrays import named_pixels
 from gpuimg._base.axes import Axes, checked_axes, unnamed_axes
 from gpuimg._base.errors import ArgumentError, ArgumentTypeError, FileError, GpuimgError
 from gpuimg._base.profiling import profiled
-from gpuimg._base.replacing import replacing, replacing_folder
+from gpuimg._base.replacing import replacing
 from gpuimg._engine import ImageLike
-from gpuimg._io import ome_zarr
+from gpuimg._io.ome_zarr.labels import is_in_labels_group, write_labels
+from gpuimg._io.ome_zarr.writing import checked_layout, write_image
 
 __all__ = ["imsave", "imwrite"]
 
@@ -33,8 +34,10 @@ def imwrite(
     axes: str | None = None,
     spacing: Sequence[float] | None = None,
     unit: str | None = None,
+    version: str | None = None,
+    shards: bool | Sequence[int] = False,
 ) -> None:
-    """Write an image with its axis names, its spacing and ``provenance()``.
+    """Write an image with its axis names, its calibration and ``provenance()``.
 
     No value is ever changed to fit. The file appears whole or not at all, and replaces one of the
     same name.
@@ -43,7 +46,8 @@ def imwrite(
     ----------
     filename : str or path
         Its ending chooses the format: ``.tif`` is an ImageJ hyperstack, ``.ome.tif`` compressed
-        OME-TIFF, ``.zarr`` OME-Zarr and ``.png`` PNG.
+        OME-TIFF, ``.zarr`` OME-Zarr and ``.png`` PNG. A name such as
+        ``"embryo.zarr/labels/nuclei"`` puts labels into that image, where viewers lay them over it.
     image : array_like
         The image to write. A Dask array is computed part by part, and needs ``.zarr``.
     axes : str, optional
@@ -52,6 +56,11 @@ def imwrite(
         The size of a pixel along each spatial axis, in array order, to overrule the image's own.
     unit : str, optional
         The unit of the spacing, such as ``"um"``, to overrule the image's own.
+    version : {"0.4", "0.5"}, optional
+        Of OME-Zarr. The default is 0.4, which most viewers know, or 0.5 with ``shards``.
+    shards : bool or sequence of int, optional
+        Pack the chunks of OME-Zarr into a few large files, which a cluster's file system prefers.
+        ``True`` chooses their size; or give their lengths along the spatial axes.
 
     Examples
     --------
@@ -63,23 +72,33 @@ def imwrite(
         raise ArgumentTypeError("imwrite takes the file's name first, then the image")
     path = Path(filename).expanduser()
     name = path.name.lower()
-    if not name.endswith(SUFFIXES):
-        raise ArgumentError(f"{path} must end in .tif, .ome.tif, .zarr or .png")
-    if is_lazy(image) and not name.endswith(".zarr"):
+    are_labels = is_in_labels_group(path) and not name.endswith((".tif", ".tiff", ".png"))
+    is_zarr = are_labels or name.endswith(".zarr")
+    if not (is_zarr or name.endswith(SUFFIXES)):
+        raise ArgumentError(
+            f"{path} must end in .tif, .ome.tif, .zarr or .png, or lie in the folder 'labels' of "
+            "an OME-Zarr image"
+        )
+    if is_lazy(image) and not is_zarr:
         raise ArgumentError(f"a lazy image is written as .zarr; for {path}, compute() it first")
+    if (version is not None or shards is not False) and not is_zarr:
+        raise ArgumentError(f"version= and shards= are for .zarr, not for {path}")
     pixels, meaning = _described(image, axes, spacing, unit)
     names = meaning.names
     keeps_colour = name.endswith((".png", ".ome.tif", ".ome.tiff")) or pixels.dtype == np.uint8
-    if meaning.has_colour and (name.endswith(".zarr") or not keeps_colour):
+    if meaning.has_colour and not are_labels and (is_zarr or not keeps_colour):
         if "c" in names:
             raise ArgumentError(f"only .ome.tif holds both channels and colours, not {path}")
         pixels = np.moveaxis(pixels, -1, meaning.frame_axes)
         names = f"{names[: meaning.frame_axes]}c{meaning.spatial}"
     try:
-        if name.endswith(".zarr"):
-            ome_zarr.check_replaceable(path)
-        with (replacing_folder if name.endswith(".zarr") else replacing)(path) as draft:
-            _writer(name)(draft, pixels, names, meaning)
+        if are_labels:
+            write_labels(path, pixels, meaning, version, shards)
+        elif is_zarr:
+            write_image(path, pixels, names, meaning, checked_layout(version, shards, meaning))
+        else:
+            with replacing(path) as draft:
+                _writer(name)(draft, pixels, names, meaning)
     except OSError as error:
         if isinstance(error, GpuimgError):
             raise
@@ -109,19 +128,18 @@ def _described(
         axes or known.names,
         known.spacing if spacing is None else spacing,
         unit or known.unit,
-    )
+    ).with_facts_of(known)
+    meaning = meaning._replace(channel_names=meaning.channel_names_for(pixels.shape))
     if pixels.dtype.kind in "iu" and pixels.dtype.itemsize == 8 and not is_lazy(pixels):
         pixels = array(pixels, axes=meaning.names, device="cpu").numpy(copy=False)
     return pixels.astype(np.uint8) if pixels.dtype == bool else pixels, meaning
 
 
 def _writer(name: str) -> Callable[[Path, Any, str, Axes], None]:
-    if name.endswith(".zarr"):
-        return ome_zarr.write_zarr
     if name.endswith(".png"):
         from gpuimg._io.pictures import write_png
 
         return write_png
-    from gpuimg._io import tiff
+    from gpuimg._io.tiff import writing as tiff
 
     return tiff.write_ome if name.endswith((".ome.tif", ".ome.tiff")) else tiff.write_imagej

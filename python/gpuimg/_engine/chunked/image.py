@@ -70,17 +70,17 @@ class Lazy:
     @property
     def frame_axes(self) -> Axes:
         """Those of one frame."""
-        return self.axes._replace(names=self.axes.spatial)
+        return self.axes._replace(names=self.axes.spatial, frame_interval=None, channel_names=None)
 
     def but(self, **changes: Any) -> Lazy:
         return Lazy(**vars(self) | changes)
 
     def picked(self, place: int, indices: Index) -> Lazy:
         """Without the frame axes from ``place`` on that ``indices`` choose along."""
-        end, names = place + len(indices), self.axes.names
+        end = place + len(indices)
         return self.but(
             node=Picked(self.node, place, indices),
-            axes=self.axes._replace(names=names[:place] + names[end:]),
+            axes=self.axes.picked([*range(place), *range(end, len(self.shape))]),
             frames=self.frames[:place] + self.frames[end:],
         )
 

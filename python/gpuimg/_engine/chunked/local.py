@@ -89,5 +89,5 @@ def by_whole_frames(record: Operation, arguments: Mapping[str, Any]) -> Lazy:
 
     grid = Grid([[length] for length in shape])
     whole_result = grid.box((0,) * len(shape))
-    axes = axes_of(model)._replace(names=first.axes.names[: len(first.frames)] + model.axes)
+    axes = axes_of(model).behind_frames_of(first.axes)
     return derive(checked, images, model.dtype, window=window).but(grid=grid, axes=axes)

@@ -18,6 +18,7 @@ from gpuimg._array import (
     device_of,
     holding_type,
     pixels_of,
+    viewed,
     with_axes,
 )
 from gpuimg._array.indexing import read
@@ -398,8 +399,9 @@ def pad(
     result = _canvas([image], shape, dtype)
     if number(value, "value"):
         result[...] = as_pixel(value, result)
-    _insert(image, result, [(n + 1) // 2 if center else 0 for n in spare])
-    return result
+    starts = [(n + 1) // 2 if center else 0 for n in spare]
+    _insert(image, result, starts)
+    return viewed(result, result.shape, axes_of(result).moved([-n for n in starts]))
 
 
 @operation(result=SAME_VALUES, reach=Reach.FRAME, categories=["transform"])

@@ -33,7 +33,7 @@ def _in_chunks(image: Lazy, reduction: str, letter: str, dtype: str) -> Lazy:
     def window(_: Index, box: Box) -> Box:
         return tuple(box[across.index(n)] if n in across else line for n in range(3))
 
-    axes = axes_of(model)._replace(names=image.axes.names[: len(image.frames)] + model.axes)
+    axes = axes_of(model).behind_frames_of(image.axes)
     grid = Grid([image.grid.chunks[n] for n in across])
     return derive(run, [image], model.dtype, window=window).but(grid=grid, axes=axes)
 
@@ -42,11 +42,9 @@ def _as_stack(image: Lazy) -> Lazy:
     """With leading axes of length 1 added, so that each frame has three."""
     if image.ndim >= 3:
         return image
-    missing, spacing = 3 - image.ndim, image.axes.spacing
-    axes = image.axes._replace(
-        names=image.axes.names[: len(image.frames)] + "zyx",
-        spacing=spacing and (spacing[-1],) * missing + spacing,
-    )
+    missing = 3 - image.ndim
+    axes = image.frame_axes.picked([*[None] * missing, *range(image.ndim)])
+    axes = axes.behind_frames_of(image.axes)
     stack = image.array().reshape(image.frames + (1,) * missing + image.grid.shape)
     return Lazy.of_dask(stack, axes).but(dtype=image.dtype)
 

@@ -228,7 +228,7 @@ def _equal_in_chunks(source1: Lazy, source2: Lazy) -> bool:
         listed(
             lambda _, a, b: array_equal(a, b),
             source1,
-            source2.but(axes=source2.axes._replace(spacing=None)),
+            source2.but(axes=source2.axes._replace(spacing=None, origin=None)),
         )
     )
 

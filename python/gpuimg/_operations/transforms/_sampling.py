@@ -10,6 +10,7 @@ import numpy as np
 
 from gpuimg._array import Array, axes_of, converted, pixels_of, with_axes
 from gpuimg._base.arguments import pixel_type
+from gpuimg._base.axes import Axes
 from gpuimg._core import resample as core_resample
 from gpuimg._operations.transforms._rows import Rows, inverted, translated
 
@@ -45,5 +46,16 @@ def sampled(
         steps = [
             math.hypot(*(column * axes.spacing[::-1])) for column in np.array(backward).T[2::-1]
         ]
-        axes = axes._replace(spacing=tuple(steps))
+        same_frame = tuple(shape) == image.shape and np.allclose(steps, axes.spacing, atol=0)
+        origin = axes.origin if same_frame else _resampled_origin(axes, backward)
+        axes = axes._replace(spacing=tuple(steps), origin=origin)
     return Array(result, tuple(shape), axes.picked(range(3 - len(shape), 3)))
+
+
+def _resampled_origin(axes: Axes, backward: Rows) -> tuple[float, ...] | None:
+    """Where the first pixel was sampled. An image that was turned into a new frame has none."""
+    linear, shift = np.array(backward)[:3, :3], np.array(backward)[:3, 3]
+    zooms = linear.diagonal()
+    if zooms.min() <= 0 or np.count_nonzero(linear) > len(zooms):
+        return None
+    return axes.moved(((zooms - 1) / 2 + shift)[::-1].tolist()).origin

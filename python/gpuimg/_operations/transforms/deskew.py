@@ -111,7 +111,7 @@ def _deskewed(
     if stack.spacing is None:
         return viewed(result, shape, axes_of(stack))
     spacing = tuple(stack.spacing[source] / zoom for source in (2 - axis, 1, 2))
-    return viewed(result, shape, axes_of(stack)._replace(spacing=spacing))
+    return viewed(result, shape, axes_of(stack)._replace(spacing=spacing, origin=None))
 
 
 @operation(result=_deskewed_type, reach=Reach.FRAME, categories=["transform"])
