@@ -9,7 +9,7 @@ PYTEST := .venv/bin/pytest --numprocesses 2 --dist worksteal
 # The stand-in's tests compile kernels with the NVRTC that the Python tests use.
 NVRTC = STANDIN_NVRTC="$(firstword $(shell ls "$(CURDIR)"/.venv/lib/*/site-packages/nvidia/cuda_nvrtc/lib/libnvrtc.so*))"
 
-.PHONY: develop demo test test-kernels test-full test-programs test-packages test-gpu-check lint format bench wheel conda gpu-check standin
+.PHONY: develop demo test test-kernels test-full test-versions test-programs test-packages test-gpu-check lint format bench wheel conda gpu-check standin
 
 develop: $(MODULE)
 
@@ -44,6 +44,9 @@ test-kernels: develop standin
 
 test-full: test test-kernels
 	$(PYTEST) -m "slow and not packages"
+
+test-versions: develop
+	.venv/bin/python .ci/versions/run.py
 
 test-programs: develop standin
 	$(PYTEST) -m programs
