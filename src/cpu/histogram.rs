@@ -24,6 +24,7 @@ impl Histogram for Cpu {
 
     fn otsu_level(&self, image: &Image) -> Result<Image> {
         let (counts, range) = count(image, otsu::BINS, None);
+        let (counts, range) = without_outliers(image, &counts, range).unwrap_or((counts, range));
         let level = otsu::level(&counts, range, image.dtype);
         let output = Output::new(image.dtype, Shape::line(1))?;
         // SAFETY: no other thread has the output.
@@ -41,6 +42,33 @@ impl Histogram for Cpu {
         }
         Ok(Image::new(DType::U32, Shape::line(length), memory))
     }
+}
+
+/// The counts and the range of the bulk, if they serve better than those of all pixels.
+fn without_outliers(image: &Image, all: &[u64], range: Extremes) -> Option<(Vec<u64>, Extremes)> {
+    let bulk = otsu::crowded_bulk(all, range, image.dtype)?;
+    let range = with_pixel!(image.dtype, T => extremes_of_bulk::<T>(pixels(image), &bulk));
+    let (counts, _) = (range.min < range.max).then(|| count(image, otsu::BINS, Some(range)))?;
+    otsu::has_objects(&counts, range, image.dtype, bulk.outliers).then_some((counts, range))
+}
+
+fn extremes_of_bulk<T: Pixel + Into<f64>>(values: &[T], bulk: &otsu::Bulk) -> Extremes {
+    let empty = Extremes { min: f64::INFINITY, max: f64::NEG_INFINITY };
+    let ranges = for_each_task(
+        values.len(),
+        || empty,
+        |range, task| {
+            for value in values[task].iter().map(|&value| value.into()) {
+                if bulk.above < value && value < range.min {
+                    range.min = value;
+                }
+                if range.max < value && value <= bulk.up_to {
+                    range.max = value;
+                }
+            }
+        },
+    );
+    ranges.iter().fold(empty, |a, b| Extremes { min: a.min.min(b.min), max: a.max.max(b.max) })
 }
 
 fn for_each_task<State: Send>(

@@ -35,7 +35,15 @@ macro_rules! counting_source {
 fn source(image: &Image, bins: usize) -> Source {
     let source = counting_source!("histogram.cl", image.dtype, u64);
     let source = source.define("LOCAL_COUNTERS", LOCAL_COUNTERS);
-    source.define("HAS_MANY_BINS", u8::from(bins > LOCAL_COUNTERS))
+    source
+        .define("HAS_MANY_BINS", u8::from(bins > LOCAL_COUNTERS))
+        .define("PIXELS_PER_OUTLIER", otsu::PIXELS_PER_OUTLIER)
+        .define("FEWEST_PIXELS", otsu::FEWEST_PIXELS)
+        .define("NARROW_BINS", otsu::NARROW_BINS)
+        .define("LEAST_INTEGER_SPAN", otsu::LEAST_INTEGER_SPAN)
+        .define("CLASS_PER_OUTLIER", otsu::CLASS_PER_OUTLIER)
+        .define("NOISE_PERCENT", otsu::NOISE_PERCENT)
+        .define("HALF_PERCENT", otsu::HALF_PERCENT)
 }
 
 fn groups_for_rounds(image: &Image) -> usize {
@@ -52,7 +60,8 @@ impl Histogram for Gpu {
     fn otsu_level(&self, image: &Image) -> Result<Image> {
         let Counts { counts, range } = count_on_device(self, image, otsu::BINS, None)?;
         let level = self.new_image(image.dtype, Shape::line(1))?;
-        let arguments = [(&counts).into(), (&range).into(), (&level).into()];
+        let pixels = Argument::long(image.shape.pixels());
+        let arguments = [image.into(), pixels, (&counts).into(), (&range).into(), (&level).into()];
         self.launch(&source(image, otsu::BINS), "choose_otsu_level", 1, &arguments)?;
         Ok(level)
     }

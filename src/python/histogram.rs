@@ -21,6 +21,29 @@ pub mod histogram {
         Ok(otsu::level(&counts, Extremes { min, max }, DType::from_name(dtype)?))
     }
 
+    /// The values that bound it, and the number of outliers.
+    #[pyfunction]
+    fn crowded_bulk(
+        counts: [u64; otsu::BINS],
+        min: f64,
+        max: f64,
+        dtype: &str,
+    ) -> PyResult<Option<(f64, f64, u64)>> {
+        let bulk = otsu::crowded_bulk(&counts, Extremes { min, max }, DType::from_name(dtype)?);
+        Ok(bulk.map(|bulk| (bulk.above, bulk.up_to, bulk.outliers)))
+    }
+
+    #[pyfunction]
+    fn has_objects(
+        counts: [u64; otsu::BINS],
+        min: f64,
+        max: f64,
+        dtype: &str,
+        outliers: u64,
+    ) -> PyResult<bool> {
+        Ok(otsu::has_objects(&counts, Extremes { min, max }, DType::from_name(dtype)?, outliers))
+    }
+
     #[pyfunction]
     fn count<'py>(
         py: Python<'py>,

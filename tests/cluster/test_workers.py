@@ -29,8 +29,12 @@ if __name__ == "__main__":
         print(sorted(client.run(lambda: gpuimg.get_device().selector).values()))
         lazy = da.from_array(image, 30).map_blocks(kill_once, meta=image)
         gpuimg.imwrite(folder / "labels.zarr", gpuimg.voronoi_otsu_labeling(lazy, spot_sigma=4))
+        hot = image.astype("f4")
+        hot[5, 5] = 1e9
+        mask = gpuimg.threshold_otsu(da.from_array(hot, 30).persist()).compute()
         columns = ["area", "intensity_std"]
         table = gpuimg.measure(gpuimg.gauss_otsu_labeling(lazy), lazy, properties=columns)
+    assert gpuimg.array_equal(mask, gpuimg.threshold_otsu(hot)) and mask.sum() > 100
     print(client.cluster.status.name, (folder / "killed").exists())
     with gpuimg.device("cpu"):
         labels = gpuimg.voronoi_otsu_labeling(image, spot_sigma=4)

@@ -108,7 +108,8 @@ def test_the_box_around_a_few_pixels(shape):
     ids=lambda mask: str(mask.shape),
 )
 def test_the_flood_around_holes_takes_any_turn(mask):
-    expected = ndimage.binary_fill_holes(mask)
+    plain = mask.squeeze() if mask.ndim == 3 else mask
+    expected = ndimage.binary_fill_holes(plain).reshape(mask.shape)
     assert_same_bits(gpuimg.fill_holes(mask * np.float32(-3)), expected.astype(np.uint8))
 
 

@@ -181,6 +181,13 @@ ROWS = [
         for name in ["jaccard_index", "sorensen_dice_coefficient"]
     ),
     row("replace_intensities", CELLS, VECTOR),
+    row(
+        "map_column",
+        CELLS,
+        {"label": np.arange(1, VECTOR.size)[::-1], "class": VECTOR[0, :0:-1]},
+        "class",
+        expected=VECTOR[0][CELLS],
+    ),
     row("replace_intensity", CELLS, None, 3, 0.5),
     row("mask_label", INTENSITY, CELLS, None, 4),
     *(

@@ -217,7 +217,12 @@ ROWS = [
     *mesh("draw_distance_mesh_between_n_nearest_labels", WIDE, None, 2),
     *mesh("draw_mesh_between_n_most_touching_labels", WIDE, None, 2),
     *mesh("draw_mesh_between_labels_with_touch_portion_in_range", WIDE, None, 0.2, 0.4),
-    row("neighbor_graph", CELLS, expected=contacts),
+    row(
+        "neighbor_graph",
+        CELLS,
+        expected=contacts,
+        then=lambda made: {n: made[n] for n in contacts()},
+    ),
     *elsewhere(
         "operations/test_measuring.py::test_graphs_for_other_libraries",
         *(

@@ -26,6 +26,7 @@ ROWS = [
         "operations/test_custom.py::test_a_kernel_runs_on_opencl_and_others_say_why_not", "execute"
     ),
     *elsewhere("files/test_round_trips.py::test_png_changes_no_value", "imread", "imwrite"),
+    *elsewhere("files/test_tiff.py::test_positions_are_series", "list_series"),
     *elsewhere("notebook/test_pictures.py::test_the_prototypes_parameters", "imshow"),
     *elsewhere(
         "notebook/test_pictures.py::test_three_views_have_one_physical_scale", "imshow_orthogonal"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copyreg
 import os
 import sys
 import threading
@@ -258,6 +259,14 @@ def find_device(
     wanted = repr(name) + (f", dev_type={dev_type!r}" if dev_type else "")
     wanted += f", device_index={index}" if index != -1 else ""
     return _fall_back(wanted, lambda: _default_device(strict), strict)
+
+
+def _unpickled(selector: str) -> Device:
+    """Pickles name this function. A device that is missing falls back as any choice does."""
+    return find_device(selector)
+
+
+copyreg.pickle(Device, lambda chosen: (_unpickled, (chosen.selector,)))
 
 
 def _matching(name: DeviceLike | None) -> list[Device]:

@@ -12,6 +12,7 @@ from gpuimg._array.formula.language import FUNCTIONS
 from gpuimg._array.inputs import as_array, device_of
 from gpuimg._array.results import deliver
 from gpuimg._array.shapes import converted
+from gpuimg._array.wide_integers import by_operator, is_wide
 from gpuimg._base.axes import plain_axes
 from gpuimg._base.errors import ArgumentError
 from gpuimg._core import filter as core_filter
@@ -27,12 +28,14 @@ _REDUCTIONS = {
 
 
 def unary(formula: str, array: Array) -> Array:
-    return compute(formula, None, a=array)
+    return by_operator(formula, a=array) if is_wide(array) else compute(formula, None, a=array)
 
 
 def binary(formula: str, array: Array, other: Any) -> Any:
     if not isinstance(other, _OPERANDS):
         return NotImplemented
+    if is_wide(array) or is_wide(other):
+        return by_operator(formula, a=array, b=other)
     return compute(formula, None, a=array, b=other)
 
 
@@ -60,6 +63,8 @@ def ufunc(function: np.ufunc, method: str, inputs: tuple[Any, ...], options: dic
             return NotImplemented
         operands = dict(zip("ab", inputs, strict=False))
         formula = f"{name}({', '.join(operands)})"
+        if out is None and any(map(is_wide, inputs)):
+            return by_operator(formula, **operands)
         result = compute(formula, None if out is None else out.dtype, out, **operands)
         return result if out is None else deliver(result, out, "out")
     if function is np.matmul and not options and [np.ndim(value) for value in inputs] == [2, 2]:

@@ -12,7 +12,7 @@ from gpuimg._array.array import Array, AxisLike, methods, pixels_of
 from gpuimg._array.formula.compute import add_up, compute
 from gpuimg._array.results import deliver
 from gpuimg._array.shapes import permuted, table, viewed
-from gpuimg._base.arguments import number, pixel_type
+from gpuimg._base.arguments import LARGEST_EXACT_FLOAT32, number, pixel_type
 from gpuimg._base.axes import axis_indices
 from gpuimg._base.errors import ArgumentError
 from gpuimg._core import fused, project
@@ -78,10 +78,9 @@ def _of_lines(name: str, lines: Array, dtype: str | None, ddof: float) -> Array:
         best = _project(name[3:], lines, pixels_of(lines).dtype)
         positions = compute("where(a == b or a != a, ramp_y(), 2147483647)", None, a=lines, b=best)
         return _project("min", positions, dtype or "int32")
-    count, (values, scale) = lines.shape[1], _conditioned(lines)
-    gaps = compute(
-        "(a - b) * c", None, a=values, b=_project("mean", values, "float32"), c=1 / scale
-    )
+    count, (values, scale) = lines.shape[1], _conditioned_lines(lines)
+    mean = _project("mean", values, "float32")
+    gaps = compute("(a - b) * c", None, a=values, b=mean, c=1 / scale)
     squares, bias = _project("mean", gaps * gaps, "float32"), _project("mean", gaps, "float32")
     variance = "maximum(a - b * b, 0) * c"
     formula = f"{variance} * d * d" if name == "var" else f"sqrt({variance}) * d"
@@ -138,6 +137,30 @@ def _spread_in(values: Array, unit: float) -> float:
     formula = "(a - b) ** 2" if unit == 1 else "((a - b) * c) ** 2"
     squares = add_up(formula, None, a=values, b=centre, c=1 / unit).value * unit**2
     return max(squares - values.size * (mean - centre) ** 2, 0)
+
+
+def _conditioned_lines(lines: Array) -> tuple[Array, Array | float]:
+    """As ``_conditioned``, for each line by itself, so that no line's result depends on another."""
+    dtype = pixels_of(lines).dtype
+    if lines.dtype.itemsize < 4 or not lines.size or _is_moderate(lines):
+        return lines, 1
+    low, high = _project("min", lines, dtype), _project("max", lines, dtype)
+    if dtype == "float32":
+        formula = "where(b - a > large, large * large, where(b - a < small, small * small, 1))"
+        return lines, compute(formula, dtype, a=low, b=high, large=2.0**40, small=2.0**-40)
+    # From the middle, the distances of signed integers fit their type.
+    start = low if dtype == "uint32" else compute("(a >> 1) + (b >> 1)", dtype, a=low, b=high)
+    large = compute("a < -c or b > c", None, a=low, b=high, c=LARGEST_EXACT_FLOAT32)
+    start = compute("where(a, b, 0)", dtype, a=large, b=start)
+    return compute("a - b", dtype, a=lines, b=start), 1
+
+
+def _is_moderate(array: Array) -> bool:
+    """Whether float32 tells its values apart, and can square them."""
+    if array.dtype.kind != "f":
+        return pixels_of(array).is_small()
+    low, high = pixels_of(array).extremes()
+    return low == high or 2.0**-40 < high - low < 2.0**40
 
 
 def _conditioned(array: Array) -> tuple[Array, float]:

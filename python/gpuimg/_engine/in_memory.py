@@ -8,7 +8,7 @@ from gpuimg._array import Array, as_array, axes_of, device_of, holding_type, pix
 from gpuimg._array.array import are_alike, independent
 from gpuimg._array.results import deliver
 from gpuimg._base.axes import common_axes
-from gpuimg._base.errors import ArgumentError
+from gpuimg._base.errors import ArgumentError, warn
 from gpuimg._engine.destinations import ids_as, result_type
 from gpuimg._engine.frames import frame_by_frame
 from gpuimg._engine.record import SAME_VALUES, Operation, Parameters
@@ -35,6 +35,11 @@ def in_memory(record: Operation, args: tuple[Any, ...], kwargs: dict[str, Any]) 
     if parameters.takes_dtype:
         arguments["dtype"] = dtype
     if record.by_frame and images and axes_of(arguments[images[0]]).has_frames:
+        if record.gives_ids and axes_of(arguments[images[0]]).has_colour:
+            warn(
+                f"{record.name} gives a label image for each colour of an RGB picture. Pick one "
+                "colour, as with imread(…, channel='blue') or image[..., 2]"
+            )
         made = _each_frame(record, arguments)
     else:
         made = body(**arguments)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -228,9 +229,10 @@ class Objects:
         return quotient(self.sums, self.area[:, None])
 
     def touch_border(self, axes: tuple[bool, bool, bool] = (True, True, True)) -> Column:
-        touches = np.zeros(len(self), bool)
+        """An axis of length 1 has none, so a stack of one plane is as that plane."""
+        touches = np.full(len(self), math.prod(self.labels.shape) == 1 and any(axes))
         for axis, (length, counts) in enumerate(zip(self.labels.shape[::-1], axes, strict=False)):
-            if counts:
+            if counts and length > 1:
                 touches |= (self.lowest[:, axis] == 0) | (self.highest[:, axis] == length - 1)
         return touches
 

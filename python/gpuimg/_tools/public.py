@@ -21,7 +21,7 @@ _ON_DEMAND = {
     "gpuimg._array.borrowing": ["from_dlpack"],
     "gpuimg._display.showing": ["imshow", "imshow_orthogonal"],
     "gpuimg._engine.frames": ["map_frames"],
-    "gpuimg._io": ["imread", "imsave", "imwrite"],
+    "gpuimg._io": ["imread", "imsave", "imwrite", "list_series"],
     "gpuimg._tools.catalogue": ["categories", "operation", "operations", "search_operation_names"],
     "gpuimg._tools.clusters": ["cluster"],
     "gpuimg._tools.info": ["cl_info"],

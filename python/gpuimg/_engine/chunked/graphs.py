@@ -167,9 +167,10 @@ def reduced(
     results.
     """
     name = f"{KEPT}{_token()}"
+    shared = f"recipe-{name}"
 
     def tasks() -> dict[Any, Any]:
-        made: dict[Any, Any] = {}
+        made: dict[Any, Any] = {shared: finish}
         for frame in np.ndindex(*frames):
             keys = [
                 (parts.name, *frame, *index)
@@ -179,10 +180,14 @@ def reduced(
                 groups = [keys[start : start + _FAN_IN] for start in range(0, len(keys), _FAN_IN)]
                 keys = [(f"merge-{name}", len(made) + n) for n in range(len(groups))]
                 made |= {key: (merge, group) for key, group in zip(keys, groups, strict=True)}
-            made[(name, *frame, 0)] = (finish, (merge, keys))
+            made[(name, *frame, 0)] = (_called, shared, (merge, keys))
         return made
 
     return _array(name, Tasks(tasks), [parts], [*((1,) * n for n in frames), (1,)], object)
+
+
+def _called(function: Callable[[Any], Any], value: Any) -> Any:
+    return function(value)
 
 
 def computed(table: Any) -> list[Any]:

@@ -5,37 +5,68 @@ from __future__ import annotations
 import functools
 import itertools
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
 from gpuimg._operations._footprints import pixel_sizes
 from gpuimg._operations._objects import Column, Objects, ShapeTable
 
+# The two methods differ by a few percent, which a rounded pixel size must not bring about.
+_NEARLY_SQUARE = 0.01
+
 
 def boundary_table(objects: Objects) -> ShapeTable:
     """The one from which ``boundary`` follows."""
     _, y, x = pixel_sizes(objects.labels)
-    return "perimeters" if objects.labels.ndim == 2 and math.isclose(y, x) else "self_overlaps"
+    is_square = math.isclose(y, x, rel_tol=_NEARLY_SQUARE)
+    return "perimeters" if objects.labels.ndim == 2 and is_square else "self_overlaps"
 
 
 def boundary(objects: Objects) -> Column:
     """The perimeter in 2D and the surface area in 3D, in the image's unit."""
     if boundary_table(objects) == "self_overlaps":
         return _crofton(objects)
-    return np.asarray(objects.shape_table("perimeters") * pixel_sizes(objects.labels)[2])
+    _, y, x = pixel_sizes(objects.labels)
+    return np.asarray(objects.shape_table("perimeters") * ((y + x) / 2))
+
+
+def contact_sizes(objects: Objects, first: Column, second: Column) -> Column:
+    """By Crofton's formula too, for pairs of rows that are sorted, with the lower row first."""
+    pairs = _pair_keys(first, second)
+
+    def crossings(offset: tuple[int, ...]) -> Column:
+        met = objects.overlaps(objects, (0, *offset)[-3:])
+        keys = _pair_keys(np.minimum(met.first, met.second), np.maximum(met.first, met.second))
+        listed = np.isin(keys, pairs)
+        return np.bincount(np.searchsorted(pairs, keys[listed]), met.pixels[listed], len(pairs))
+
+    # A line that enters an object crosses its boundary twice.
+    return _from_crossings(objects, (crossings(o) / 2 for o, _ in _directions(_sizes(objects))))
+
+
+def _pair_keys(first: Column, second: Column) -> Column:
+    return np.asarray(first.astype(np.uint64) << np.uint64(32) | second.astype(np.uint64))
+
+
+def _sizes(objects: Objects) -> tuple[float, ...]:
+    return pixel_sizes(objects.labels)[-max(objects.labels.ndim, 2) :]
 
 
 def _crofton(objects: Objects) -> Column:
     """From how often the lines of the grid, along 4 or 13 directions, enter an object."""
-    axes = max(objects.labels.ndim, 2)
-    sizes = pixel_sizes(objects.labels)[-axes:]
-    shadow = np.zeros(len(objects))
     # The columns follow the directions, of which those within a plane come first.
     overlaps = objects.shape_table("self_overlaps").T
-    for (offset, share), overlap in zip(_directions(sizes), overlaps, strict=False):
-        entries = objects.area - overlap
-        shadow += share * entries * math.prod(sizes) / math.hypot(*np.multiply(offset, sizes))
-    return shadow * (4 if axes == 3 else math.pi)
+    return _from_crossings(objects, (objects.area - overlap for overlap in overlaps))
+
+
+def _from_crossings(objects: Objects, each_direction: Iterable[Column]) -> Column:
+    sizes = _sizes(objects)
+    shadow = sum(
+        share * entries * math.prod(sizes) / math.hypot(*np.multiply(offset, sizes))
+        for (offset, share), entries in zip(_directions(sizes), each_direction, strict=False)
+    )
+    return np.asarray(shadow * (4 if len(sizes) == 3 else math.pi))
 
 
 @functools.lru_cache(maxsize=16)

@@ -7,9 +7,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from gpuimg._array import Array, as_array, compute, converted, pixels_of, with_axes, with_pixels
+from gpuimg._array import (
+    Array,
+    as_array,
+    axes_of,
+    compute,
+    converted,
+    pixels_of,
+    viewed,
+    with_axes,
+    with_pixels,
+)
 from gpuimg._base.arguments import limit, number, pixel_type
-from gpuimg._base.errors import ArgumentError
+from gpuimg._base.errors import ArgumentError, warn
 from gpuimg._core import fused, segment
 from gpuimg._engine import (
     SAME_VALUES,
@@ -21,7 +31,7 @@ from gpuimg._engine import (
     operation,
 )
 from gpuimg._operations._footprints import in_pixels, pixel_sizes
-from gpuimg._operations._objects import Objects, as_labels, one_frame
+from gpuimg._operations._objects import Column, Objects, as_labels, one_frame
 from gpuimg._operations._order_keys import from_keys, to_keys
 from gpuimg._operations.labels._choosing import keep_objects
 from gpuimg._operations.labels._connecting import Connectivity, connected, has_diagonals
@@ -79,6 +89,7 @@ def watershed(
     """
     heights = as_array(image)
     inside = None if mask is None else converted(as_array(mask), "bool")
+    _warn_of_a_mask(as_array(seeds))
     starts = as_labels(seeds)
     whole = heights if inside is None else inside
     if starts.shape != whole.shape:
@@ -90,6 +101,20 @@ def watershed(
         has_diagonals(connectivity),
     )
     return with_pixels(heights, flooded)
+
+
+def _warn_of_a_mask(seeds: Array) -> None:
+    """Labels are uint32, and those are spared the look."""
+    if seeds.dtype == np.uint32 or not seeds.size:
+        return
+    top = pixels_of(seeds).extremes()[1]
+    if top in (1, 255, 65535) and not compute("0 < a < b", None, a=seeds, b=top).any():
+        count = int(connected(seeds, diagonals=True).max())
+        if count > 1:
+            warn(
+                f"all {count} seeds have the id {top:g}, so they give one object. If they are a "
+                "mask, number them first, with gpuimg.label(seeds)"
+            )
 
 
 def _reconstructed(seed: Array, ceiling: Array, diagonals: bool) -> Array:
@@ -252,7 +277,17 @@ def find_peaks(
 
 def _filled_by_labelling(binary: MaskLike, *, dtype: DTypeLike | None) -> Array:
     gaps = connected(binary_not(binary, dtype="bool"), diagonals=False)
-    return binary_not(keep_objects(gaps, Objects.touch_border, relabel=False), dtype=dtype)
+    return binary_not(keep_objects(gaps, _are_open, relabel=False), dtype=dtype)
+
+
+def _closing_shape(shape: tuple[int, ...]) -> tuple[int, ...]:
+    """A stack of one plane is that plane, but a single row of a plane closes nothing."""
+    long = tuple(length for length in shape if length != 1)
+    return long if len(long) > 1 else shape
+
+
+def _are_open(gaps: Objects) -> Column:
+    return gaps.touch_border() | (1 in _closing_shape(gaps.labels.shape))
 
 
 @operation(
@@ -264,7 +299,7 @@ def fill_holes(
     """Fill all background that objects cut off from the image's border.
 
     Background is connected across faces, as in ``scipy.ndimage.binary_fill_holes``. In a stack, a
-    hole must be closed along z too.
+    hole must be closed along z too, unless the stack is a single plane.
 
     Parameters
     ----------
@@ -286,8 +321,9 @@ def fill_holes(
     [0 1 1 1 1 0]
     """
     mask = as_array(binary)
-    if filled := fused.fill_holes(pixels_of(mask), mask.ndim, pixel_type(dtype)):
-        return with_pixels(mask, filled)
+    plain = viewed(mask, _closing_shape(mask.shape))
+    if filled := fused.fill_holes(pixels_of(plain), plain.ndim, pixel_type(dtype)):
+        return viewed(with_pixels(plain, filled), mask.shape, axes_of(mask))
     return _filled_by_labelling(mask, dtype=dtype)
 
 

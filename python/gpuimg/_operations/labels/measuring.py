@@ -18,6 +18,7 @@ from gpuimg._operations._footprints import pixel_sizes
 from gpuimg._operations._objects import Column, Objects, paired
 from gpuimg._operations.labels._measures import measured, named_channels, unit_column
 from gpuimg._operations.labels._measuring_in_chunks import lazy_channels, measured_in_chunks
+from gpuimg._operations.labels._outlines import contact_sizes
 
 __all__ = ["measure", "neighbor_graph"]
 
@@ -142,13 +143,16 @@ def neighbor_graph(labels: LabelsLike) -> dict[str, Column]:
     -------
     dict
         NumPy columns with a row for each pair. ``label_a`` is below ``label_b``. ``contact_area``
-        is the area of their shared faces, or the length in 2D, by the image's spacing; a column
-        ``unit`` names its unit if there is one.
+        is the area of their shared faces, or the length in 2D, by the image's spacing. It
+        counts the steps of a slanted contact, which makes a diagonal 41% too long.
+        ``smooth_contact_area`` hardly depends on the direction: it is Crofton's estimate, as the
+        ``surface_area`` of ``measure`` is. A column ``unit`` names the unit if there is one.
 
     Examples
     --------
-    >>> {n: column.tolist() for n, column in gpuimg.neighbor_graph([[1, 7], [1, 7]]).items()}
-    {'label_a': [1], 'label_b': [7], 'contact_area': [2.0]}
+    >>> pairs = gpuimg.neighbor_graph([[1, 7], [1, 7]])
+    >>> print(pairs["label_a"], pairs["label_b"], pairs["contact_area"])
+    [1] [7] [2.]
     """
     return cast("dict[str, Column]", map_frames(_contacts, labels))
 
@@ -162,4 +166,5 @@ def _contacts(labels: Array) -> dict[str, Column]:
         "label_a": objects.ids[first],
         "label_b": objects.ids[second],
         "contact_area": areas,
+        "smooth_contact_area": contact_sizes(objects, first, second) if axes > 1 else areas,
     } | unit_column(objects, len(areas))

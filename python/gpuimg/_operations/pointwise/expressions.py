@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from gpuimg._array import Array, compute
+from gpuimg._array import Array
 from gpuimg._array.formula.language import CONSTANTS, parse
 from gpuimg._array.host import is_lazy
+from gpuimg._array.wide_integers import computed_aloud
 from gpuimg._base.errors import ArgumentError, ArgumentTypeError
 from gpuimg._engine import Reach, operation
 from gpuimg._engine.chunked.image import Lazy, derive
@@ -102,4 +103,4 @@ def evaluate(
     names = parse(expression).operands
     if missing := [name for name in names if name not in given]:
         raise ArgumentError(f"the formula needs a value for {', '.join(missing)}")
-    return compute(expression, dtype, **{name: given[name] for name in names})
+    return computed_aloud(expression, dtype, **{name: given[name] for name in names})

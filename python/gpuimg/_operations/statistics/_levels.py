@@ -62,11 +62,25 @@ class Values(NamedTuple):
 
     @classmethod
     def of(cls, image: Array) -> Values:
-        return cls(image.dtype, image.size, lambda function, *args: function(image, *args))
+        answer = functools.cache(lambda function, *args: function(image, *args))
+        return cls(image.dtype, image.size, answer)
 
     @classmethod
     def of_chunks(cls, image: Lazy) -> Values:
-        return cls(image.dtype, image.size, functools.partial(total, image))
+        return cls(image.dtype, image.size, functools.cache(functools.partial(total, image)))
+
+    def knowing(self, question: tuple[Any, ...], answer: Any) -> Values:
+        """With what ``total`` would give for these arguments."""
+        return self._replace(
+            total=lambda *asked: answer if asked == question else self.total(*asked)
+        )
+
+    def clipped(self, low: float, high: float) -> Values:
+        def of_clipped(image: Array, function: Callable[..., Any], *args: Any) -> Any:
+            within = compute("minimum(maximum(a, b), c)", image.dtype, a=image, b=low, c=high)
+            return function(within, *args)
+
+        return self._replace(total=functools.partial(self.total, of_clipped))
 
 
 def has_few_values(dtype: np.dtype[Any], low: float, high: float) -> bool:
@@ -103,7 +117,7 @@ def sums_up_to(image: Array, low: float, level: float) -> NDArray[np.object_]:
     return np.array([count.value, _as_fraction(total)], object)
 
 
-def _sums_of_finite(image: Array, low: float, high: float) -> NDArray[np.object_]:
+def sums_of_finite(image: Array, low: float, high: float) -> NDArray[np.object_]:
     """As ``sums_up_to`` for the whole finite range, in one pass if all pixels lie in that."""
     total = exact_sum(image)
     if isinstance(total, float):
@@ -117,6 +131,15 @@ def _histogram(image: Values, low: float, high: float) -> tuple[Column, Column]:
     if has_few_values(image.dtype, low, high):
         return found, np.arange(low, high + 1)
     return found, low + (high - low) / 256 * (np.arange(256) + 0.5)
+
+
+def otsu_counts(image: Array, low: float, high: float) -> NDArray[np.uint64]:
+    return histogram.count(pixels_of(image), 256, (low, high))
+
+
+def otsu(image: Values, low: float, high: float) -> float:
+    found = image.total(otsu_counts, low, high)
+    return histogram.otsu_level(found.tolist(), low, high, image.dtype.name)
 
 
 def mean(image: Values, low: float, high: float) -> float:
@@ -172,7 +195,7 @@ def _class_means(image: Values, low: float, high: float) -> Callable[[float], tu
     else:
 
         def up_to(level: float) -> tuple[float, float]:
-            count, exact = image.total(sums_up_to if level < high else _sums_of_finite, low, level)
+            count, exact = image.total(sums_up_to if level < high else sums_of_finite, low, level)
             total = float(exact) if image.dtype.kind == "f" else int(exact)
             return count, total - count * low
 

@@ -38,6 +38,10 @@ def threshold_otsu(
     threshold is ``min + k * (max - min) / 255`` for the best bin ``k`` of a 256-bin ``histogram``;
     the lowest such bin wins a tie. NaN is background, and a constant image gives zeros.
 
+    A few hot or dead pixels do no harm. If they stretch the range until the rest fills at most 16
+    bins, the range of that rest is used. If one bin holds the whole darker class, the threshold is
+    that bin's upper edge.
+
     Parameters
     ----------
     source : array_like
@@ -73,8 +77,9 @@ def threshold_isodata(
     """Mark the pixels above the level midway between the means of both sides.
 
     This is the method of Ridler and Calvard. If several levels are such a midpoint, the lowest
-    counts. The threshold is that of scikit-image's function of this name, for the finite pixels.
-    NaN is background, and a constant image gives zeros.
+    counts. The threshold is that of scikit-image's function of this name, for the finite pixels. A
+    few hot or dead pixels are set aside, as in ``threshold_otsu``. NaN is background, and a
+    constant image gives zeros.
 
     Parameters
     ----------
@@ -105,8 +110,8 @@ def threshold_li(
     """Mark the pixels above Li's level of minimum cross entropy.
 
     It often lies below Otsu's, and so keeps more of the dim objects. The threshold is that of
-    scikit-image's function of this name, for the finite pixels. NaN is background, and a constant
-    image gives zeros.
+    scikit-image's function of this name, for the finite pixels. A few hot or dead pixels are set
+    aside, as in ``threshold_otsu``. NaN is background, and a constant image gives zeros.
 
     Parameters
     ----------
@@ -136,9 +141,9 @@ def threshold_mean(
 ) -> Array:
     """Mark the pixels above the image's mean.
 
-    A quick first guess, for objects that cover much of the image. The threshold is that of
-    scikit-image's function of this name, for the finite pixels. NaN is background, and a constant
-    image gives zeros.
+    A quick first guess, for objects that cover much of the image. The threshold is that of scikit-
+    image's function of this name, for the finite pixels. NaN is background, and a constant image
+    gives zeros.
 
     Parameters
     ----------
@@ -169,8 +174,8 @@ def threshold_triangle(
     """Mark the pixels above the knee of the histogram's longer tail.
 
     It suits few or faint objects, where the histogram has only the background's peak. The threshold
-    is that of scikit-image's function of this name, for the finite pixels. NaN is background, and a
-    constant image gives zeros.
+    is that of scikit-image's function of this name, for the finite pixels. A few hot or dead pixels
+    are set aside, as in ``threshold_otsu``. NaN is background, and a constant image gives zeros.
 
     Parameters
     ----------
@@ -201,7 +206,8 @@ def threshold_yen(
     """Mark the pixels above Yen's level of maximum correlation.
 
     It is often chosen for small, bright spots. The threshold is that of scikit-image's function of
-    this name, for the finite pixels. NaN is background, and a constant image gives zeros.
+    this name, for the finite pixels. A few hot or dead pixels are set aside, as in
+    ``threshold_otsu``. NaN is background, and a constant image gives zeros.
 
     Parameters
     ----------

@@ -11,8 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from gpuimg._base.errors import ArgumentError, FileError
-from gpuimg._io.formats import is_image_name, natural_order
-from gpuimg._io.ome_zarr import is_zarr
+from gpuimg._io.formats import is_data_set, is_image_name, natural_order
 from gpuimg._tools.batch import archives
 
 # A job that unpacked an archive sets these, so that its files keep their names from run to run.
@@ -35,7 +34,7 @@ def is_one_image(inputs: Sequence[str]) -> bool:
     path = Path(inputs[0])
     if len(inputs) > 1 or archives.is_archive(path):
         return False
-    return is_zarr(path) if path.is_dir() else path.exists() or not _is_pattern(inputs[0])
+    return is_data_set(path) if path.is_dir() else path.exists() or not _is_pattern(inputs[0])
 
 
 def _is_pattern(text: str) -> bool:
@@ -53,7 +52,7 @@ def find(inputs: Sequence[str], output: Path) -> tuple[list[Item], Path]:
             path = _absolute(text)
             found, is_folder = (
                 list(_items_at(path, output, is_named=True)),
-                path.is_dir() and not is_zarr(path),
+                path.is_dir() and not is_data_set(path),
             )
             roots.append(path if is_folder and _original(path) == path else _original(path).parent)
         else:
@@ -87,7 +86,7 @@ def _items_at(
     if not is_named and path.is_relative_to(_absolute(output)):
         return
     try:
-        if path.is_dir() and not is_zarr(path):
+        if path.is_dir() and not is_data_set(path):
             if path.resolve() not in above:
                 for child in sorted(
                     (p for p in path.iterdir() if p.name[0] != "."), key=natural_order

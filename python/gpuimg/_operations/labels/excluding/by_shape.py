@@ -68,7 +68,7 @@ def exclude_labels_on_edges(
     label_map_destination : array, optional
         An array to write the result into.
     exclude_in_x, exclude_in_y, exclude_in_z : bool, optional
-        Whether the two ends of this axis count as border. An axis that the image lacks is ignored.
+        Whether the two ends of this axis count as border. An axis of length 1 has no border.
     exlude_in_x, exlude_in_y, exlude_in_z : bool, optional
         Misspelt names, kept from clEsperanto. If given, they overrule the others.
     relabel : bool, optional
@@ -113,7 +113,7 @@ def remove_labels_on_edges(
     output_image : array, optional
         An array to write the result into.
     exclude_x, exclude_y, exclude_z : bool, optional
-        Whether the two ends of this axis count as border. An axis that the image lacks is ignored.
+        Whether the two ends of this axis count as border. An axis of length 1 has no border.
     relabel : bool, optional
         Number the remaining objects from 1 without gaps. If false, they keep their ids.
     dtype : dtype, optional

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from numpy.typing import DTypeLike
 
-from gpuimg._array import Array, as_array, compute, holding_type
+from gpuimg._array import Array, as_array, compute, holding_type, pixels_of
 from gpuimg._base.arguments import number
-from gpuimg._base.errors import ArgumentError
+from gpuimg._base.errors import ArgumentError, warn
 from gpuimg._engine import (
     SAME_VALUES,
     Destination,
@@ -56,7 +56,8 @@ def replace_intensities(
     source : array_like
         The label image.
     new_values_vector : array_like
-        An entry for the background, then one for each id. Ids beyond the vector get its last entry.
+        An entry for the background, then one for each id. Ids beyond the vector get its last entry,
+        with a warning.
     destination : array, optional
         An array to write the result into.
     dtype : dtype, optional
@@ -70,6 +71,7 @@ def replace_intensities(
 
     See Also
     --------
+    map_column : Takes a column of a table, such as that of ``measure``.
     read_intensities_from_map : The way back, from an image to a vector.
 
     Examples
@@ -80,6 +82,13 @@ def replace_intensities(
     values = as_array(new_values_vector)
     if not values.size:
         raise ArgumentError("new_values_vector is empty")
+    ids = as_array(source)
+    holds_any_id = ids.dtype.kind in "bu" and values.size >= 256**ids.dtype.itemsize
+    if ids.size and not holds_any_id and (top := pixels_of(ids).extremes()[1]) >= values.size:
+        warn(
+            f"the vector has {values.size} entries, but needs one for the background and for each "
+            f"id up to {top:.0f}. To paint a column of measure's table, use gpuimg.map_column"
+        )
     return compute(
         "values[minimum(uint32(a), last)]", dtype, a=source, values=values, last=values.size - 1
     )

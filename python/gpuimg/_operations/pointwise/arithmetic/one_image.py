@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from gpuimg._array import Array, as_array, compute
+from gpuimg._array.wide_integers import computed_aloud
 from gpuimg._base.arguments import number
 from gpuimg._engine import SAME_VALUES, Destination, ImageLike, Reach, operation
 
@@ -80,7 +81,7 @@ def invert(
     >>> print(gpuimg.invert([1, 5, -2]))
     [-1. -5.  2.]
     """
-    return compute("-a", dtype, a=source)
+    return computed_aloud("-a", dtype, a=source)
 
 
 @operation(result=SAME_VALUES, reach=Reach.POINT)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from numpy.typing import DTypeLike
 
 from gpuimg._array import Array, as_array, compute, pixels_of
+from gpuimg._array.wide_integers import computed_aloud
 from gpuimg._base.arguments import number
 from gpuimg._engine import SAME_VALUES, Destination, ImageLike, Reach, operation
 
@@ -55,7 +56,7 @@ def add_image_and_scalar(
     >>> print(gpuimg.add_image_and_scalar([98, 100, 150], scalar=-100))
     [-2.  0. 50.]
     """
-    return compute("a + b", dtype, a=source, b=number(scalar, "scalar"))
+    return computed_aloud("a + b", dtype, a=source, b=number(scalar, "scalar"))
 
 
 @operation(result="float32", reach=Reach.POINT, categories=["filter"])
@@ -95,7 +96,7 @@ def subtract_image_from_scalar(
     >>> print(gpuimg.subtract_image_from_scalar([0, 55, 300], scalar=255))
     [255. 200. -45.]
     """
-    return compute("b - a", dtype, a=source, b=number(scalar, "scalar"))
+    return computed_aloud("b - a", dtype, a=source, b=number(scalar, "scalar"))
 
 
 @operation(result="float32", reach=Reach.POINT, categories=["filter"])
@@ -129,7 +130,7 @@ def multiply_image_and_scalar(
     >>> print(gpuimg.multiply_image_and_scalar([2, 4, 10], scalar=0.5))
     [1. 2. 5.]
     """
-    return compute("a * b", dtype, a=source, b=number(scalar, "scalar"))
+    return computed_aloud("a * b", dtype, a=source, b=number(scalar, "scalar"))
 
 
 @operation(result="float32", reach=Reach.POINT, categories=["filter"])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from numpy.typing import DTypeLike
 
 from gpuimg._array import Array, compute
+from gpuimg._array.wide_integers import computed_aloud
 from gpuimg._base.arguments import number
 from gpuimg._engine import SAME_VALUES, Destination, ImageLike, MaskLike, Reach, operation
 
@@ -64,7 +65,7 @@ def add_images(
     >>> print(gpuimg.add_images(pixels, pixels))
     [  2. 400.]
     """
-    return compute("a + b", dtype, a=summand1, b=summand2)
+    return computed_aloud("a + b", dtype, a=summand1, b=summand2)
 
 
 @operation(result="float32", reach=Reach.POINT, categories=["combine"])
@@ -104,7 +105,7 @@ def add_images_weighted(
     [ -7. -14.]
     """
     first, second = number(factor1, "factor1"), number(factor2, "factor2")
-    return compute("a * c + b * d", dtype, a=summand1, b=summand2, c=first, d=second)
+    return computed_aloud("a * c + b * d", dtype, a=summand1, b=summand2, c=first, d=second)
 
 
 @operation(result="float32", reach=Reach.POINT, categories=["combine"])
@@ -146,7 +147,7 @@ def subtract_images(
     >>> print(gpuimg.subtract_images([10, 10], [3, 14]))
     [ 7. -4.]
     """
-    return compute("a - b", dtype, a=subtrahend, b=minuend)
+    return computed_aloud("a - b", dtype, a=subtrahend, b=minuend)
 
 
 @operation(result="float32", reach=Reach.POINT, categories=["combine"])
@@ -182,7 +183,7 @@ def multiply_images(
     >>> print(gpuimg.multiply_images([1, 2, 3], [10, 0.5, 0]))
     [10.  1.  0.]
     """
-    return compute("a * b", dtype, a=factor1, b=factor2)
+    return computed_aloud("a * b", dtype, a=factor1, b=factor2)
 
 
 @operation(result="float32", reach=Reach.POINT, categories=["combine"])
@@ -300,7 +301,7 @@ def modulo_images(
     >>> print(gpuimg.modulo_images([6, 7, -7], [3, 3, 3]))
     [ 0.  1. -1.]
     """
-    return compute("fmod(a, b)", dtype, a=image1, b=image2)
+    return computed_aloud("fmod(a, b)", dtype, a=image1, b=image2)
 
 
 mod = modulo_images
@@ -336,7 +337,7 @@ def absolute_difference(
     >>> print(gpuimg.absolute_difference([10, 10], [7, 14]))
     [3. 4.]
     """
-    return compute("maximum(a, b) - minimum(a, b)", dtype, a=source1, b=source2)
+    return computed_aloud("maximum(a, b) - minimum(a, b)", dtype, a=source1, b=source2)
 
 
 @operation(result="float32", reach=Reach.POINT, categories=["combine"])
