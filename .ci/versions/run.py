@@ -32,7 +32,8 @@ FIRST_PYTHON = {"zarr": "3.11", "lif": "3.11"}
 LAST_PYTHON = {"czi": "3.13", "hdf5": "3.14"}
 UNUSED_EXTRAS = {"bench", "cuda", "napari", "notebook"}
 TEST_TOOLS = ["pytest", "scikit-image", "scipy"]
-ON_THE_CPU = ["-m", "not slow and not programs", "-k", "not (opencl or cuda or for_the_gpu)"]
+QUICK = ["-m", "not (slow or programs or ome_libraries)"]
+ON_THE_CPU = ["-k", "not (opencl or cuda or for_the_gpu)"]
 
 EXTRAS = {
     name: requirements
@@ -125,8 +126,9 @@ def passes(setup: Setup) -> bool:
         "GPUIMG_REQUIRE_ALL": "0" if absent else "1",
     }
     options = ["-q", "-rfE", "--tb=short", "-p", "absent_extras", "-p", "no:cacheprovider"]
+    chosen = [*QUICK, *ON_THE_CPU, *setup.tests]
     done = subprocess.run(
-        [setup.interpreter, "-m", "pytest", *options, *ON_THE_CPU, *setup.tests, *sys.argv[1:]],
+        [setup.interpreter, "-m", "pytest", *options, *chosen, *sys.argv[1:]],
         cwd=ROOT,
         env=environment,
         stdout=subprocess.PIPE,

@@ -96,6 +96,7 @@ def test_a_failed_write_keeps_what_was_there(tmp_path):
         gpuimg.imwrite(tmp_path / "absent/a.tif", image)
 
 
+@pytest.mark.ome_libraries
 def test_ome_zarrs_own_reader_finds_a_pyramid(tmp_path):
     image = sample("cyx", "uint32", lengths={"c": 2, "y": 9, "x": 2100})
     gpuimg.imwrite(tmp_path / "a.zarr", image)

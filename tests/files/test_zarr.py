@@ -33,6 +33,7 @@ def add_image(group, pixels, **more):
     group.attrs["multiscales"] = [{"version": "0.4", "axes": SPACE, "datasets": levels, **more}]
 
 
+@pytest.mark.ome_libraries
 def test_from_the_formats_own_library():
     stack = noise((5, 20, 36), "uint16")
     need("ome_zarr.writer").write_image(stack, new_group(3), axes="cyx", scale_factors=[])
@@ -122,6 +123,7 @@ def test_version_0_5_with_shards(lazy, shards, files):
 
 
 @pytest.mark.parametrize("version", ["0.4", "0.5"])
+@pytest.mark.ome_libraries
 def test_labels_lie_in_their_image(version):
     image = sample()
     labels = gpuimg.label(image[0] > 60_000)

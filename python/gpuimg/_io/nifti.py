@@ -44,7 +44,9 @@ class _Voxels:
 
     def _read(self, box: Box) -> NDArray[Any]:
         voxels = np.array(self._proxy[box])
-        return structured_to_unstructured(voxels) if voxels.dtype.names else voxels
+        if voxels.dtype.names:
+            voxels = structured_to_unstructured(voxels)
+        return voxels
 
     def __getitem__(self, box: Box) -> NDArray[Any]:
         count = self._proxy.ndim
