@@ -113,6 +113,15 @@ FUNCTION int compare(Wide a, Wide b) {
     return order;
 }
 
+// The variance between two classes is proportional to gap^2 / weight.
+FUNCTION Wide weight_of(ulong dark, ulong count) {
+    return multiply(widen(dark > 0 ? dark : 1), widen(count > dark ? count - dark : 1));
+}
+
+FUNCTION ulong most_outliers(ulong count) {
+    return count < FEWEST_PIXELS ? 0 : count < PIXELS_PER_OUTLIER ? 1 : count / PIXELS_PER_OUTLIER;
+}
+
 // At a number of half bins from the centre of the first.
 FUNCTION Pixel value_at(int halves, uint low, uint high) {
 #if PIXEL_IS_FLOAT
@@ -141,7 +150,7 @@ FUNCTION Pixel value_at(int halves, uint low, uint high) {
 KERNEL choose_otsu_level(GLOBAL const Pixel *RESTRICT source, ulong pixels, GLOBAL const ulong *RESTRICT counts,
                          GLOBAL const uint *RESTRICT range, GLOBAL Pixel *RESTRICT level) {
     LOCAL_ARRAY ulong in_bin[GROUP_SIZE], pixels_so_far[GROUP_SIZE], total_so_far[GROUP_SIZE];
-    LOCAL_ARRAY Wide squares[GROUP_SIZE], weights[GROUP_SIZE];
+    LOCAL_ARRAY Wide squares[GROUP_SIZE];
     LOCAL_ARRAY int best[GROUP_SIZE], bulk_bins[2];
     LOCAL_ARRAY uint keys[2], counters[GROUP_SIZE];
     LOCAL_ARRAY ulong outliers[1];
@@ -156,21 +165,20 @@ KERNEL choose_otsu_level(GLOBAL const Pixel *RESTRICT source, ulong pixels, GLOB
         const ulong dark_total = group_running_sum(total_so_far, in_bin[bin] * bin);
         const ulong count = pixels_so_far[GROUP_SIZE - 1], total = total_so_far[GROUP_SIZE - 1];
         const ulong bright = count - dark;
-        const ulong spare = count < FEWEST_PIXELS ? 0 : count < PIXELS_PER_OUTLIER ? 1 : count / PIXELS_PER_OUTLIER;
+        const ulong spare = most_outliers(count);
         if (dark > spare && dark - in_bin[bin] <= spare) bulk_bins[0] = bin;
         if (bright <= spare && bright + in_bin[bin] > spare) bulk_bins[1] = bin;
 
-        // The variance between the classes is proportional to gap^2 / weight.
         const Wide gap =
             subtract(multiply(widen(total - dark_total), widen(dark)), multiply(widen(dark_total), widen(bright)));
         squares[bin] = multiply(gap, gap);
-        weights[bin] = multiply(widen(dark > 0 ? dark : 1), widen(bright > 0 ? bright : 1));
         best[bin] = bin;
         group_barrier();
         for (int reach = GROUP_SIZE / 2; reach > 0; reach /= 2) {
             if (bin < reach) {
                 const int a = best[bin], b = best[bin + reach];
-                const int order = compare(multiply(squares[a], weights[b]), multiply(squares[b], weights[a]));
+                const int order = compare(multiply(squares[a], weight_of(pixels_so_far[b], count)),
+                                          multiply(squares[b], weight_of(pixels_so_far[a], count)));
                 best[bin] = order > 0 ? a : order < 0 ? b : min(a, b);
             }
             group_barrier();
@@ -184,16 +192,17 @@ KERNEL choose_otsu_level(GLOBAL const Pixel *RESTRICT source, ulong pixels, GLOB
             if (look == 1) {
                 ulong second_moment = 0;
                 for (int other = 0; other < GROUP_SIZE; other++) second_moment += in_bin[other] * (other * other);
-                const Wide spread =
-                    subtract(multiply(widen(count), widen(second_moment)), multiply(widen(total), widen(total)));
+                const Wide sum = widen(total_so_far[GROUP_SIZE - 1]);
+                const Wide variance = subtract(multiply(widen(count), widen(second_moment)), multiply(sum, sum));
+                const Wide spread = multiply(weight_of(darker, count), variance);
                 const ulong smaller = darker < count - darker ? darker : count - darker;
                 const bool is_noise = 100 * smaller >= HALF_PERCENT * count &&
                                       compare(multiply(squares[chosen], widen(100)),
-                                              multiply(multiply(weights[chosen], spread), widen(NOISE_PERCENT))) < 0;
+                                              multiply(spread, widen(NOISE_PERCENT))) < 0;
                 const bool is_wide = PIXEL_IS_FLOAT || high - low >= LEAST_INTEGER_SPAN;
                 is_usable = is_wide && smaller > CLASS_PER_OUTLIER * outliers[0] && !is_noise;
             }
-            if (is_usable) *level = value_at(2 * chosen + (darker - in_bin[chosen] <= spare), low, high);
+            if (is_usable) *level = value_at(2 * chosen + (darker - in_bin[chosen] <= most_outliers(count)), low, high);
 
             int first = bulk_bins[0], end = bulk_bins[1] + 1;
             while (end - first <= NARROW_BINS && first > 0 && in_bin[first - 1] > 0) first--;

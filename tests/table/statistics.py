@@ -90,6 +90,9 @@ ROWS = [
 def exercise(dtype):
     plane = noise((35, 69), dtype)
     yield gpuimg.threshold_otsu(plane)
+    with_hot_pixel = (100 + np.arange(plane.size) % 7 * 3).reshape(plane.shape).astype(dtype)
+    with_hot_pixel[3, 4] = plane[np.isfinite(plane)].max() if dtype != "float32" else 1e6
+    yield gpuimg.threshold_otsu(with_hot_pixel)
     yield gpuimg.histogram(plane, num_bins=3000)
     yield gpuimg.histogram(plane, num_bins=5000)
     yield gpuimg.histogram(plane, None, 10, 0, 100, False)

@@ -43,7 +43,7 @@ class _Voxels:
         self.shape, self.dtype = (*proxy.shape, *corner.shape[proxy.ndim :]), corner.dtype
 
     def _read(self, box: Box) -> NDArray[Any]:
-        voxels = np.array(self._proxy[box])
+        voxels: NDArray[Any] = np.array(self._proxy[box])
         if voxels.dtype.names:
             voxels = structured_to_unstructured(voxels)
         return voxels
