@@ -50,4 +50,4 @@ class _Voxels:
 
     def __getitem__(self, box: Box) -> NDArray[Any]:
         count = self._proxy.ndim
-        return self._read(box[:count])[(slice(None),) * count + box[count:]]
+        return np.asarray(self._read(box[:count])[(slice(None),) * count + box[count:]])
