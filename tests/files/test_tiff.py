@@ -65,6 +65,18 @@ def test_appended_planes_are_a_stack(options):
         assert_same_bits(gpuimg.imread("a.tif", series=2), STACK[2])
 
 
+@pytest.mark.parametrize("compression", ["zlib", "jpeg"])
+@pytest.mark.parametrize("lazy", [False, True])
+def test_many_appended_planes_are_not_listed_again_for_each(compression, lazy, monkeypatch):
+    with tifffile.TiffWriter("a.tif") as tiff:
+        for plane in noise((40, 20, 36), "uint8"):
+            tiff.write(plane, compression=compression)
+    expected, opened, open_tiff = tifffile.imread("a.tif", key=range(40)), [], tifffile.TiffFile
+    monkeypatch.setattr(tifffile, "TiffFile", lambda path: opened.append(path) or open_tiff(path))
+    assert_same_bits(np.asarray(gpuimg.imread("a.tif", lazy=lazy)), expected)
+    assert len(opened) == 2
+
+
 def test_appended_stacks_are_a_movie_on_request():
     for stack in (STACK, STACK + 1):
         tifffile.imwrite("a.tif", stack, append=True)

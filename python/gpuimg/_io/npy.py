@@ -19,8 +19,9 @@ def images_in(path: Path) -> list[Opener]:
 
 class _Npy:
     def __init__(self, path: Path) -> None:
-        self._path = path.absolute()
-        self.shape, self.dtype = self._mapped().shape, self._mapped().dtype
+        self._path = path
+        mapped = self._mapped()
+        self.shape, self.dtype = mapped.shape, mapped.dtype
 
     def _mapped(self) -> Any:
         try:

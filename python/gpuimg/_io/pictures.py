@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -21,10 +22,12 @@ _SAMPLED_ROWS, _FEW_COLOURS, _SMOOTH_STEP = 64, 16, 12
 
 
 def images_in(path: Path) -> list[Opener]:
-    return [lambda: open_picture(path, path.read_bytes()[:32])]
+    return [functools.partial(_picture, path)]
 
 
-def open_picture(path: Path, start: bytes) -> Stored:
+def _picture(path: Path) -> Stored:
+    with path.open("rb") as file:
+        start = file.read(32)
     try:
         picture = iio.imopen(path.absolute(), "r", plugin="pillow")
     except OSError as error:

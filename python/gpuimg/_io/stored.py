@@ -148,20 +148,40 @@ class _Position:
         return np.asarray(self._pixels[tuple(parts)]).squeeze(tuple(self._indices))
 
 
+def stacked(first: Stored, parts: Sequence[Pixels]) -> Stored:
+    """Images of the first one's shape, along a new first axis."""
+    chunks = (1, *(first.chunks or first.pixels.shape))
+    return replace(first, pixels=_Stack(parts), names=UNKNOWN + first.names, chunks=chunks)
+
+
+class _Stack:
+    def __init__(self, parts: Sequence[Pixels]) -> None:
+        self._parts = parts
+        self.shape, self.dtype = (len(parts), *parts[0].shape), parts[0].dtype
+
+    def __getitem__(self, box: Box) -> NDArray[Any]:
+        stack = np.empty(box_shape(self.shape, box), self.dtype)
+        for index, part in enumerate(self._parts[box[0]]):
+            stack[index] = part[box[1:]]
+        return stack
+
+
+def stamp_of(path: Path) -> tuple[int, int]:
+    """Changes when the file does."""
+    facts = path.stat()
+    return facts.st_size, facts.st_mtime_ns
+
+
 class Unchanged:
     """A ``with`` block fails if the file is not as it was when this was made."""
 
     def __init__(self, path: Path) -> None:
         self.path = path.absolute()
-        self._stamp = self._current()
-
-    def _current(self) -> tuple[int, int]:
-        facts = self.path.stat()
-        return facts.st_size, facts.st_mtime_ns
+        self._stamp = stamp_of(self.path)
 
     def __enter__(self) -> None:
         try:
-            change = "" if self._current() == self._stamp else "was changed or replaced"
+            change = "" if stamp_of(self.path) == self._stamp else "was changed or replaced"
         except FileNotFoundError:
             change = "was moved or deleted"
         if change:

@@ -14,11 +14,19 @@ import tifffile
 from gpuimg._base.axes import UNKNOWN
 from gpuimg._base.errors import warn
 from gpuimg._io import ndtiff
-from gpuimg._io.stored import POSITION, Calibration, Opener, Stored, each_position, record_in
+from gpuimg._io.stored import (
+    POSITION,
+    Calibration,
+    Opener,
+    Stored,
+    each_position,
+    record_in,
+    stacked,
+)
 from gpuimg._io.tiff import ome
 from gpuimg._io.tiff.calibration import calibration_of
 from gpuimg._io.tiff.damage import check_whole, damage_in
-from gpuimg._io.tiff.pixels import Appended, Series
+from gpuimg._io.tiff.pixels import Series
 
 # tifffile's letters for tiles, mosaics, columns and rows.
 _PLACES = "RMJK"
@@ -103,12 +111,6 @@ def _are_appended(tiff: Any, images: Sequence[Stored]) -> bool:
 
 
 def _stackable(images: Sequence[Stored]) -> list[Stored]:
-    first = images[0]
-    stack = replace(
-        first,
-        pixels=Appended([image.pixels for image in images]),
-        names=UNKNOWN + first.names,
-        chunks=(1, *(first.chunks or first.pixels.shape)),
-    )
-    are_planes = first.names in ("yx", "yxs")
+    stack = stacked(images[0], [image.pixels for image in images])
+    are_planes = images[0].names in ("yx", "yxs")
     return [replace(image, fuller=stack, means_fuller=are_planes) for image in images]

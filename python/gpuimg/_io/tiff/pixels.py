@@ -12,8 +12,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gpuimg._io.stored import Box, Pixels, box_shape
+from gpuimg._io.stored import Box, box_shape, stamp_of
 from gpuimg._io.tiff import ome
+
+# tifffile reads a whole series in threads, but first lists all the others again.
+_FEW_SERIES = 16
 
 
 class Series:
@@ -21,7 +24,8 @@ class Series:
         series = tiff.series[number]
         self.shape, self.dtype, page = series.shape, series.dtype, series.keyframe
         self._path, self._number, self._byte_order = path, number, tiff.byteorder
-        self._offset = series.dataoffset if page.parent is tiff else None
+        self._offset = _offset_of(tiff, series)
+        self._is_one_of_few = len(tiff.series) <= _FEW_SERIES
         pages = list(series.pages) if self._offset is None else [page]
         self.files = sorted({Path(p.parent.filehandle.path) for p in pages if p is not None})
         self._has_gaps = any(each is None for each in pages)
@@ -46,15 +50,14 @@ class Series:
                     self.shape
                 )
             return np.array(np.memmap(self._path, dtype, "r", self._offset, self.shape)[box])
-        if is_whole or not self._is_paged:
+        if (is_whole and self._is_one_of_few) or not self._is_paged:
             _check_present(not self._has_gaps)
             with ome.opened(self._path) as tiff:
                 return np.asarray(tiff.series[self._number].asarray()[box])
         return self._from_pages(box)
 
     def _from_pages(self, box: Box) -> NDArray[Any]:
-        stamps = tuple(file.stat().st_mtime_ns for file in (self._path, self.files[-1]))
-        pages = _pages(self._path, self._number, stamps)
+        pages = _pages(self._path, (stamp_of(self._path), stamp_of(self.files[-1])))[self._number]
         outer, within = box[: self._outer], box[self._outer :]
         numbers = np.arange(len(pages)).reshape(self.shape[: self._outer])[outer]
         pixels = np.empty(box_shape(self.shape, box), self.dtype)
@@ -63,6 +66,11 @@ class Series:
             _check_present(page is not None)
             pixels[place] = _part_of(page, within)
         return pixels
+
+
+def _offset_of(tiff: Any, series: Any) -> int | None:
+    """Of pixels that lie in this file in one piece, and so are read without their pages."""
+    return series.dataoffset if series.keyframe.parent is tiff else None
 
 
 def _check_present(is_present: bool) -> None:
@@ -74,12 +82,15 @@ def _check_present(is_present: bool) -> None:
 
 
 @functools.lru_cache(maxsize=4)
-def _pages(path: Path, number: int, _stamps: tuple[int, ...]) -> list[Any]:
-    """Listing the pages of a large file takes longer than reading a few."""
+def _pages(path: Path, _stamps: object) -> dict[int, list[Any]]:
+    """Those of each series. Listing the pages of a large file takes longer than reading a few."""
+    pages = {}
     with ome.opened(path) as tiff:
-        series = tiff.series[number]
-        series.keyframe.decode(None, 0)  # Setting up a JPEG decoder needs the open file.
-        return list(series.pages)
+        for number, series in enumerate(tiff.series):
+            if _offset_of(tiff, series) is None:
+                _ = series.keyframe.decode  # Setting up a JPEG decoder needs the open file.
+                pages[number] = list(series.pages)
+    return pages
 
 
 def _part_of(page: Any, box: Box) -> NDArray[Any]:
@@ -122,17 +133,3 @@ def _paste(
         source.append(slice(low - start, high - start))
         target.append(slice(low - span.start, high - span.start))
     pixels[tuple(target)] = segment[tuple(source)]
-
-
-class Appended:
-    """Images of one shape, along a new first axis."""
-
-    def __init__(self, parts: Sequence[Pixels]) -> None:
-        self._parts = parts
-        self.shape, self.dtype = (len(parts), *parts[0].shape), parts[0].dtype
-
-    def __getitem__(self, box: Box) -> NDArray[Any]:
-        stack = np.empty(box_shape(self.shape, box), self.dtype)
-        for index, part in enumerate(self._parts[box[0]]):
-            stack[index] = part[box[1:]]
-        return stack
