@@ -154,6 +154,12 @@ class Contacts(NamedTuple):
     """The sum over the pixels on both sides of each face."""
 
 
+def pair_keys(first: Column, second: Column) -> Column:
+    """One number for each pair of rows, in whichever order. They sort by the lower row."""
+    lower, higher = (end(first, second).astype(np.uint64) for end in (np.minimum, np.maximum))
+    return np.asarray(lower << np.uint64(32) | higher)
+
+
 class Objects:
     """Rows follow the ids that exist, in rising order. Coordinates count pixels along x, y, z."""
 
@@ -275,10 +281,7 @@ class Objects:
     def contacts(self, image: Array | None = None) -> Contacts:
         tables = [self.overlaps(self, offset, image) for offset in np.eye(3, dtype=int).tolist()]
         met = Overlaps(*map(np.concatenate, zip(*tables, strict=True)))
-        lower, higher = (
-            end(met.first, met.second).astype(np.uint64) for end in (np.minimum, np.maximum)
-        )
-        pairs, places = np.unique(lower << np.uint64(32) | higher, return_inverse=True)
+        pairs, places = np.unique(pair_keys(met.first, met.second), return_inverse=True)
         axes = np.repeat(range(3), [len(each.first) for each in tables])
         faces = np.bincount(3 * places + axes, met.pixels, 3 * len(pairs)).reshape(-1, 3)
         first, second = (part.astype(np.int64) for part in np.divmod(pairs, np.uint64(2**32)))

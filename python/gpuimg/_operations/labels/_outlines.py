@@ -10,7 +10,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from gpuimg._operations._footprints import pixel_sizes
-from gpuimg._operations._objects import Column, Objects, ShapeTable
+from gpuimg._operations._objects import Column, Contacts, Objects, ShapeTable, pair_keys
 
 # The two methods differ by a few percent, which a rounded pixel size must not bring about.
 _NEARLY_SQUARE = 0.01
@@ -31,22 +31,21 @@ def boundary(objects: Objects) -> Column:
     return np.asarray(objects.shape_table("perimeters") * ((y + x) / 2))
 
 
-def contact_sizes(objects: Objects, first: Column, second: Column) -> Column:
-    """By Crofton's formula too, for pairs of rows that are sorted, with the lower row first."""
-    pairs = _pair_keys(first, second)
+def contact_sizes(objects: Objects, contacts: Contacts) -> Column:
+    """By Crofton's formula too."""
+    pairs = pair_keys(contacts.first, contacts.second)
 
     def crossings(offset: tuple[int, ...]) -> Column:
-        met = objects.overlaps(objects, (0, *offset)[-3:])
-        keys = _pair_keys(np.minimum(met.first, met.second), np.maximum(met.first, met.second))
+        step = (0, *offset)[-3:]
+        if np.count_nonzero(step) == 1:
+            return contacts.faces[:, step.index(1)]
+        met = objects.overlaps(objects, step)
+        keys = pair_keys(met.first, met.second)
         listed = np.isin(keys, pairs)
         return np.bincount(np.searchsorted(pairs, keys[listed]), met.pixels[listed], len(pairs))
 
     # A line that enters an object crosses its boundary twice.
     return _from_crossings(objects, (crossings(o) / 2 for o, _ in _directions(_sizes(objects))))
-
-
-def _pair_keys(first: Column, second: Column) -> Column:
-    return np.asarray(first.astype(np.uint64) << np.uint64(32) | second.astype(np.uint64))
 
 
 def _sizes(objects: Objects) -> tuple[float, ...]:

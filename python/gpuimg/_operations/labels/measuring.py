@@ -159,12 +159,12 @@ def neighbor_graph(labels: LabelsLike) -> dict[str, Column]:
 
 def _contacts(labels: Array) -> dict[str, Column]:
     objects = Objects(labels)
-    first, second, faces, _ = objects.contacts()
+    contacts = objects.contacts()
     axes, sizes = objects.labels.ndim, pixel_sizes(objects.labels)
-    areas = (faces * np.divide(math.prod(sizes[3 - axes :]), sizes)).sum(axis=1)
+    areas = (contacts.faces * np.divide(math.prod(sizes[3 - axes :]), sizes)).sum(axis=1)
     return {
-        "label_a": objects.ids[first],
-        "label_b": objects.ids[second],
+        "label_a": objects.ids[contacts.first],
+        "label_b": objects.ids[contacts.second],
         "contact_area": areas,
-        "smooth_contact_area": contact_sizes(objects, first, second) if axes > 1 else areas,
+        "smooth_contact_area": contact_sizes(objects, contacts) if axes > 1 else areas,
     } | unit_column(objects, len(areas))
