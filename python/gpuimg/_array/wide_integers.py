@@ -47,21 +47,23 @@ def is_wide(value: object) -> bool:
 def by_operator(formula: str, **operands: Any) -> Array:
     """With a wide operand. The result is float32, as ever, as long as that holds it."""
     if formula in _EXACT:
-        given = _as_arrays(operands)
-        is_whole = all(map(_is_whole, given.values()))
-        if is_whole and (dtype := _exact_type(_EXACT[formula], given["a"], given["b"])):
-            return compute(formula, dtype, **(given if dtype == "float32" else _as(dtype, given)))
+        operands = _as_arrays(operands)
+        is_whole = all(map(_is_whole, operands.values()))
+        if is_whole and (dtype := _exact_type(_EXACT[formula], operands["a"], operands["b"])):
+            typed = operands if dtype == "float32" else _as(dtype, operands)
+            return compute(formula, dtype, **typed)
     return computed_aloud(formula, None, **operands)
 
 
 def computed_aloud(formula: str, dtype: object, /, **operands: Any) -> Array:
     """As ``compute``, but warns if float32 has rounded what 32-bit integers gave."""
-    result = compute(formula, dtype, **operands)
-    if not any(map(is_wide, operands.values())) or not result.size or result.dtype == bool:
+    has_wide = any(map(is_wide, operands.values()))
+    if not has_wide or not _WHOLE_ARITHMETIC.search(formula) or _DIVISION.search(formula):
+        return compute(formula, dtype, **operands)
+    operands = _as_arrays(operands)
+    result, given = compute(formula, dtype, **operands), operands.values()
+    if not result.size or result.dtype == bool:
         return result
-    if not _WHOLE_ARITHMETIC.search(formula) or _DIVISION.search(formula):
-        return result
-    given = _as_arrays(operands).values()
     if not all(map(_is_whole, given)) or _is_exact(formula, result, given):
         return result
     has_large = not all(pixels_of(each).is_small() for each in given if is_wide(each))
@@ -98,12 +100,12 @@ def _as(dtype: str, operands: dict[str, Any]) -> dict[str, Any]:
 def _exact_type(function: Callable[[int, int], int], a: Any, b: Any) -> str | None:
     """The first that holds every result that the operands' ranges allow."""
     ends = _ends(a), _ends(b)
-    results = list(itertools.starmap(function, itertools.product(*ends)))
-    if max(map(abs, [*results, *ends[0], *ends[1]])) <= LARGEST_EXACT_FLOAT32:
+    values = [*itertools.starmap(function, itertools.product(*ends)), *ends[0], *ends[1]]
+    if max(map(abs, values)) <= LARGEST_EXACT_FLOAT32:
         return "float32"
     kinds = {value.dtype.kind for value in (a, b) if isinstance(value, Array) and is_wide(value)}
     for dtype in _WIDE[::-1] if "u" in kinds else _WIDE:
-        limits, values = np.iinfo(dtype), [*results, *ends[0], *ends[1]]
+        limits = np.iinfo(dtype)
         if limits.min <= min(values) and max(values) <= limits.max:
             return dtype
     return None
