@@ -53,6 +53,12 @@ def test_every_method_in_memory_and_in_chunks(method, case):
     assert_same_bits(threshold(lazy).compute(), mask)
 
 
+@pytest.mark.parametrize("method", METHODS[1:])
+@pytest.mark.parametrize("case", [SPOILT[3], SPOILT[5], SPOILT[7]], ids=str)
+def test_the_other_methods_on_a_gpu(gpu, method, case):
+    as_on_cpu(getattr(gpuimg, f"threshold_{method}"), spoilt(*case)[1])
+
+
 @pytest.mark.parametrize("dtype", ["uint16", "float32"])
 def test_a_background_within_one_bin_is_not_cut(device, dtype):
     _, image = spoilt(dtype, 100, 20_000, [0])

@@ -5,7 +5,7 @@ import pickle
 
 import numpy as np
 import pytest
-from support.images import assert_same_bits, noise
+from support.images import as_on_cpu, assert_same_bits, noise
 from support.processes import need
 
 import gpuimg
@@ -30,7 +30,7 @@ def test_an_axis_of_length_1_has_no_border(device, axis):
     assert_same_bits(gpuimg.fill_holes(lazy).compute(), gpuimg.fill_holes(stack))
 
 
-def test_a_short_vector_is_painted_with_a_warning():
+def test_a_short_vector_is_painted_with_a_warning(device):
     labels = np.uint8([[1, 2, 2, 3]])
     with pytest.warns(gpuimg.GpuimgWarning, match="3 entries.*up to 3.*map_column"):
         gpuimg.map_array(labels, gpuimg.measure(labels)["area"])
@@ -71,8 +71,14 @@ def test_the_smooth_contact_hardly_depends_on_its_direction(normal, depth):
     assert contact == pytest.approx(60 if len(normal) == 2 else np.pi * 30**2, rel=0.12)
 
 
+@pytest.mark.parametrize("shape", [(9, 12), (4, 9, 12)])
+def test_the_smooth_contact_on_a_gpu(gpu, shape):
+    labels = noise(shape, "uint8") % 7
+    as_on_cpu(lambda ids: gpuimg.neighbor_graph(ids)["smooth_contact_area"], labels)
+
+
 @pytest.mark.parametrize("seeds", [np.bool_([1, 0, 0, 1]), np.uint8([255, 0, 0, 255])])
-def test_a_mask_as_seeds(seeds):
+def test_a_mask_as_seeds(device, seeds):
     with pytest.warns(gpuimg.GpuimgWarning, match="all 2 seeds have the id"):
         gpuimg.watershed([0, 1, 1, 0], seeds)
     assert gpuimg.watershed([0, 1, 1, 0], [1, 1, 0, 0]).min() == 1

@@ -25,7 +25,7 @@ def test_sums_differences_and_products_are_exact(device, formula, dtype):
     )
 
 
-def test_pairs_of_labels_stay_apart():
+def test_pairs_of_labels_stay_apart(device):
     first, second = np.uint16([5000, 5000, 1]), np.uint16([4001, 4002, 7])
     pairs = gpuimg.array(first).astype(np.int64) * 5001 + gpuimg.array(second)
     assert pairs.get().tolist() == (first.astype(int) * 5001 + second).tolist()
@@ -60,7 +60,7 @@ def test_small_ids_and_fractions_give_float32_as_in_clesperanto():
         "gpuimg.evaluate('a * 5001 + b', a=np.uint32([5000]), b=7, dtype='uint32')",
     ],
 )
-def test_what_rounds_warns(call):
+def test_what_rounds_warns(device, call):
     with pytest.warns(gpuimg.GpuimgWarning, match="rounds whole numbers"):
         eval(call, {"np": np, "gpuimg": gpuimg, "a": gpuimg.array(IDS)})
 
