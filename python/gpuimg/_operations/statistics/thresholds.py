@@ -141,9 +141,9 @@ def threshold_mean(
 ) -> Array:
     """Mark the pixels above the image's mean.
 
-    A quick first guess, for objects that cover much of the image. The threshold is that of scikit-
-    image's function of this name, for the finite pixels. NaN is background, and a constant image
-    gives zeros.
+    A quick first guess, for objects that cover much of the image. The threshold is that of
+    scikit-image's function of this name, for the finite pixels. NaN is background, and a constant
+    image gives zeros.
 
     Parameters
     ----------
