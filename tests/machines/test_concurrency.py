@@ -1,5 +1,6 @@
 """Forks, threads, Ctrl-C and the end of the interpreter."""
 
+import ast
 import json
 import textwrap
 from concurrent.futures import ThreadPoolExecutor
@@ -140,3 +141,29 @@ def test_the_interpreter_exits_cleanly_with_live_arrays_and_a_busy_thread(device
     """
     done = run_code(code, on(device))
     assert (json.loads(done.stdout), done.stderr) == (400, "")
+
+
+@pytest.fixture
+def interruptions(monkeypatch):
+    """Fails every other parse, as early Python 3.11 does when another thread parses meanwhile."""
+    parse, calls = ast.parse, []
+
+    def interrupted(*arguments, **keywords):
+        calls.append(arguments)
+        if len(calls) % 2:
+            raise SystemError("AST constructor recursion depth mismatch (before=117, after=128)")
+        return parse(*arguments, **keywords)
+
+    monkeypatch.setattr(ast, "parse", interrupted)
+    return calls
+
+
+def test_a_formula_survives_another_thread_in_the_parser(interruptions):
+    assert gpuimg.evaluate("interrupted + 2", interrupted=np.ones((2, 2))).sum() == 12
+    assert len(interruptions) >= 2
+
+
+def test_a_npy_header_survives_another_thread_in_the_parser(interruptions, tmp_path):
+    np.save(tmp_path / "eye.npy", np.eye(3, dtype="u1"))
+    assert gpuimg.imread(tmp_path / "eye.npy").sum() == 3
+    assert len(interruptions) >= 2

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gpuimg._base.parsing import parsed_undisturbed
 from gpuimg._io.stored import Box, Opener, Stored, plain_names
 
 
@@ -25,7 +26,10 @@ class _Npy:
 
     def _mapped(self) -> Any:
         try:
-            return np.load(self._path, mmap_mode="r", allow_pickle=False)
+            # The header is a Python literal.
+            return parsed_undisturbed(
+                lambda: np.load(self._path, mmap_mode="r", allow_pickle=False)
+            )
         except ValueError as error:
             raise ValueError("it is cut short" if "mmap length" in str(error) else error) from None
 

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from gpuimg._base.arguments import PIXEL_TYPES
 from gpuimg._base.errors import ArgumentError
+from gpuimg._base.parsing import parsed_undisturbed
 from gpuimg._core.map import Expression, operators
 
 # Functions that the core's operators can express, in terms of the operands a, b and c.
@@ -114,7 +115,8 @@ def _needed(nodes: list[_Node]) -> list[_Node]:
 
 @functools.lru_cache(maxsize=64)
 def _syntax(text: str) -> list[ast.stmt]:
-    return ast.parse("\n".join(line.strip() for line in text.splitlines())).body
+    unindented = "\n".join(line.strip() for line in text.splitlines())
+    return parsed_undisturbed(lambda: ast.parse(unindented)).body
 
 
 class _Builder:
