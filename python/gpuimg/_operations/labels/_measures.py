@@ -103,8 +103,7 @@ def _shape_columns(objects: Objects) -> dict[str, Callable[[], Column]]:
 
     @functools.cache
     def lengths() -> Column:
-        moments = objects.shape_table("second_moments")[:, :axes, :axes]
-        spreads = _eigenvalues(moments * np.outer(sizes, sizes) / objects.area[:, None, None])
+        spreads = _eigenvalues(_covariances(objects, sizes))
         return np.asarray(np.sqrt(spreads.clip(0) * (20 if axes == 3 else 16)))
 
     def length(rank: int) -> Column:
@@ -133,6 +132,15 @@ def _shape_columns(objects: Objects) -> dict[str, Callable[[], Column]]:
         }
         makers["surface_area" if axes == 3 else "perimeter"] = functools.partial(boundary, objects)
     return makers | {"touches_border": objects.touch_border}
+
+
+def _covariances(objects: Objects, sizes: Column) -> Column:
+    """Entry by entry: broadcasting needs buffers, and NumPy crashes if ``ulimit -v`` denies one."""
+    moments, area = objects.shape_table("second_moments"), objects.area.astype(float)
+    matrices = np.empty((len(objects), len(sizes), len(sizes)))
+    for row, column in np.ndindex(matrices.shape[1:]):
+        matrices[:, row, column] = moments[:, row, column] * (sizes[row] * sizes[column]) / area
+    return matrices
 
 
 def _eigenvalues(matrices: Column) -> Column:
