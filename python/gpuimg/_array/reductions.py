@@ -17,6 +17,10 @@ from gpuimg._base.axes import axis_indices
 from gpuimg._base.errors import ArgumentError
 from gpuimg._core import fused, project
 
+# A spread within this power of two, up or down, can be squared in float32.
+_MODERATE_EXPONENT = 40
+_SMALL_SPREAD, _LARGE_SPREAD = 2.0**-_MODERATE_EXPONENT, 2.0**_MODERATE_EXPONENT
+
 
 def reduce(
     name: str,
@@ -147,7 +151,9 @@ def _conditioned_lines(lines: Array) -> tuple[Array, Array | float]:
     low, high = _project("min", lines, dtype), _project("max", lines, dtype)
     if dtype == "float32":
         formula = "where(b - a > large, large * large, where(b - a < small, small * small, 1))"
-        return lines, compute(formula, dtype, a=low, b=high, large=2.0**40, small=2.0**-40)
+        return lines, compute(
+            formula, dtype, a=low, b=high, large=_LARGE_SPREAD, small=_SMALL_SPREAD
+        )
     # From the middle, the distances of signed integers fit their type.
     start = low if dtype == "uint32" else compute("(a >> 1) + (b >> 1)", dtype, a=low, b=high)
     large = compute("a < -c or b > c", None, a=low, b=high, c=LARGEST_EXACT_FLOAT32)
@@ -160,7 +166,7 @@ def _is_moderate(array: Array) -> bool:
     if array.dtype.kind != "f":
         return pixels_of(array).is_small()
     low, high = pixels_of(array).extremes()
-    return low == high or 2.0**-40 < high - low < 2.0**40
+    return low == high or _SMALL_SPREAD < high - low < _LARGE_SPREAD
 
 
 def _conditioned(array: Array) -> tuple[Array, float]:
@@ -171,7 +177,7 @@ def _conditioned(array: Array) -> tuple[Array, float]:
     if array.dtype.kind != "f":
         return (compute("a - b", array.dtype, a=array, b=low) if high - low < 2**31 else array), 1
     exponent = math.frexp(high - low)[1] if math.isfinite(high - low) else 0
-    return array, 2.0 ** min(max(exponent, -120), 120) if abs(exponent) > 40 else 1
+    return array, 2.0 ** min(max(exponent, -120), 120) if abs(exponent) > _MODERATE_EXPONENT else 1
 
 
 methods.reduce = reduce

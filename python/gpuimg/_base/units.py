@@ -68,3 +68,8 @@ def factor(source: str | None, target: str | None) -> float | None:
     if source in NANOMETRES and target in NANOMETRES:
         return NANOMETRES[source] / NANOMETRES[target]
     return None
+
+
+def rounded(length: float) -> float:
+    """Without the error that a conversion leaves in the last bits."""
+    return float(f"{length:.15g}")

@@ -82,7 +82,7 @@ class Arranged:
             else:
                 scaled = zip(known, factors, strict=True)
                 spacing = [
-                    size if f == 1 else float(f"{size * (f or 1):.15g}") for (size, _), f in scaled
+                    size if f == 1 else units.rounded(size * (f or 1)) for (size, _), f in scaled
                 ]
                 unit = wanted
         axes = checked_axes(self.shape, self._kept, spacing, unit)
@@ -98,7 +98,7 @@ class Arranged:
     def _origin_in(self, axes: Axes) -> tuple[float, ...] | None:
         places = [self._origin.get(name, (0.0, axes.unit)) for name in axes.spatial]
         origin = tuple(
-            float(f"{place * (units.factor(own or axes.unit, axes.unit) or math.nan):.15g}")
+            units.rounded(place * (units.factor(own or axes.unit, axes.unit) or math.nan))
             for place, own in places
         )
         return origin if axes.spacing and any(origin) and all(map(math.isfinite, origin)) else None

@@ -53,7 +53,7 @@ def in_pixels(
     scale = units.factor(unit, image.unit) if isinstance(unit, str) else None
     if scale is None:
         raise ArgumentError(f"cannot convert {unit!r} to the image's unit, {image.unit!r}")
-    value = value if scale == 1 else float(f"{value * scale:.15g}")
+    value = value if scale == 1 else units.rounded(value * scale)
     return value / z, value / y, value / x
 
 

@@ -62,7 +62,7 @@ def _described(path: Path, tiff: Any, number: int, ome_image: Element | None) ->
     series, pixels = tiff.series[number], Series(path, tiff, number)
     names, doubt = _names(tiff, series)
     try:
-        known = calibration_of(tiff, series, ome_image)
+        known = calibration_of(tiff, number, ome_image)
     except (LookupError, TypeError, ValueError) as error:
         warn(f"the calibration in {path} is damaged ({error!r}); pass spacing= and unit=")
         known = Calibration()

@@ -20,12 +20,13 @@ _NO_UNIT = 1
 _SCREENS_DPI = (72, 96, 100, 120, 144, 150, 192, 200, 300)
 
 
-def calibration_of(tiff: Any, series: Any, ome_image: Element | None) -> Calibration:
-    """Each fact comes from the first source that has it."""
+def calibration_of(tiff: Any, number: int, ome_image: Element | None) -> Calibration:
+    """Of a series. Each fact comes from the first source that has it."""
+    series = tiff.series[number]
     sources = [
         Calibration() if ome_image is None else ome_xml.calibration_of(ome_image),
         vendors.calibration_of(tiff, series),
-        _imagej(_header(tiff, series), series),
+        _imagej(_header(tiff, number), series),
         Calibration(_from_tags(series.keyframe)),
     ]
     return Calibration(
@@ -36,11 +37,11 @@ def calibration_of(tiff: Any, series: Any, ome_image: Element | None) -> Calibra
     )
 
 
-def _header(tiff: Any, series: Any) -> Mapping[str, Any]:
+def _header(tiff: Any, number: int) -> Mapping[str, Any]:
     """ImageJ's, or tifffile's JSON, into which people put the same keys."""
-    if series.kind == "shaped":
+    if tiff.series[number].kind == "shaped":
         listed = tiff.shaped_metadata
-        header: Mapping[str, Any] = listed[min(tiff.series.index(series), len(listed) - 1)]
+        header: Mapping[str, Any] = listed[min(number, len(listed) - 1)]
         return header
     return tiff.imagej_metadata or {}
 

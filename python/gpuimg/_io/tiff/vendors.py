@@ -21,7 +21,7 @@ def calibration_of(tiff: Any, series: Any) -> Calibration:
 
 
 def _in_micrometres(**metres: float | None) -> dict[str, Length]:
-    return {name: (float(f"{size * 1e6:.15g}"), "um") for name, size in metres.items() if size}
+    return {name: (units.rounded(size * 1e6), "um") for name, size in metres.items() if size}
 
 
 def _zeiss_lsm(tiff: Any, _: Any) -> Calibration:
