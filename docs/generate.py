@@ -14,13 +14,15 @@ import gpuimg
 ROOT = Path(__file__).parents[1]
 # A page's title, and the packages and modules whose functions and classes it lists.
 SECTIONS = {
-    "arrays": ("Arrays and devices", "_array errors info samples _core"),
+    "arrays": ("Arrays and devices", "_array errors info samples cell_samples _core"),
     "notebook": ("Files, pictures and tools", "_io _display frames profiling catalogue clusters"),
     "pointwise": ("Arithmetic and logic", "pointwise custom"),
     "filters": ("Filters", "linear morphology"),
+    "corrections": ("Denoising, illumination and colour", "corrections"),
     "statistics": ("Projections, statistics and thresholds", "statistics"),
     "geometry": ("Cutting, drawing and transforms", "layout transforms"),
     "labels": ("Labels and measurements", "labels"),
+    "cells": ("Nuclei, cells, spots and filaments", "cells"),
     "neighbours": ("Neighbours", "neighbours"),
 }
 CONVENTIONS = """\

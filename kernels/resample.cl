@@ -19,18 +19,29 @@ FUNCTION float blend_plane(GLOBAL const Pixel *source, Place size, int z, int y,
 
 #define ROW(n) float n##_x, float n##_y, float n##_z, float n##_1, GLOBAL const float *RESTRICT n##_shifts, uint n##_shifted
 
+#if IS_CROP
+#define CROP(n) float n##_first, float n##_start, float n##_last,
+#define CENTRE(n, at) ((float)(at) + n##_first + 0.5f)
+#define WITHIN(n) n = fmin(fmax(n, 0.0f), n##_last) - n##_start;
+#else
+#define CROP(n)
+#define CENTRE(n, at) ((float)(at) + 0.5f)
+#define WITHIN(n)
+#endif
+
 // Declares the position along an axis and the cell that holds it.
 #define LOCATE(n)                                                                                         \
-    float n = fma(n##_x, (float)(place.x + i) + 0.5f,                                                     \
-                  fma(n##_y, (float)place.y + 0.5f, fma(n##_z, (float)place.z + 0.5f, n##_1)));           \
+    float n = fma(n##_x, CENTRE(x, place.x + i),                                                          \
+                  fma(n##_y, CENTRE(y, place.y), fma(n##_z, CENTRE(z, place.z), n##_1)));                 \
     if (n##_shifted) n += n##_shifts[first + i];                                                          \
     if (n##_shifted && !(n >= 0.0f && n < (float)from.n)) n = -2.0f;                                      \
     n -= IS_LINEAR ? 0.5f : 0.0f;                                                                         \
+    WITHIN(n)                                                                                         \
     n = n > -2.0f ? (n < (float)from.n ? n : (float)from.n) : -2.0f;                                      \
     const int n##_cell = (int)n - ((float)(int)n > n);
 
 KERNEL resample(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTRICT target, SHAPE(result), SHAPE(image),
-                ROW(x), ROW(y), ROW(z), uint first_group) {
+                ROW(x), ROW(y), ROW(z), CROP(x) CROP(y) CROP(z) uint first_group) {
     START_RUN(result)
     const Place from = SHAPE_OF(image);
     const long first = ((long)place.z * size.y + place.y) * size.x + place.x;

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     from gpuimg._display.showing import *
     from gpuimg._engine.frames import *
     from gpuimg._io import *
+    from gpuimg._operations.cells import *
+    from gpuimg._operations.corrections import *
     from gpuimg._operations.custom import *
     from gpuimg._operations.labels import *
     from gpuimg._operations.layout import *

@@ -4,7 +4,9 @@ use crate::dtype::DType;
 use crate::error::{Error, Result};
 use crate::image::{Image, Shape};
 use crate::primitive::Backend;
+use crate::primitive::colours::{MOST_ROWS, Mixing};
 use crate::primitive::footprint::{Footprint, Span};
+use crate::primitive::likeness::Means;
 use crate::primitive::moments::Statistic;
 use crate::primitive::morphology::Extreme::{Maximum, Minimum};
 use crate::primitive::morphology::Filter;
@@ -63,6 +65,16 @@ pub fn correlate(
     shape: Shape,
     dtype: DType,
 ) -> Result<Image> {
+    let weights = listed(kernel, shape, 0.0)?;
+    if image.shape.pixels() == 0 || weights.spans.is_empty() {
+        return backend.zeros(dtype, image.shape);
+    }
+    image.shape.check_coordinates()?;
+    backend.correlate(image, &weights, dtype)
+}
+
+/// The weights of a kernel of this shape, without those that equal `absent`.
+pub fn listed(kernel: &[f32], shape: Shape, absent: f32) -> Result<Weights> {
     if shape.pixels() == 0 || shape.pixels() != kernel.len() {
         return Err(Error::Argument("a kernel needs at least one weight".into()));
     }
@@ -73,19 +85,47 @@ pub fn correlate(
         let (dz, dy) =
             (offset(index / shape.height, shape.depth), offset(index % shape.height, shape.height));
         let mut x = 0;
-        for run in row.split(|&weight| weight == 0.0) {
+        for run in row.split(|&weight| weight == absent) {
             if !run.is_empty() {
                 spans.push(Span { dz, dy, dx: offset(x, shape.width), count: run.len() as i32 });
             }
             x += run.len() + 1;
         }
     }
-    if image.shape.pixels() == 0 || spans.is_empty() {
+    let values = kernel.iter().copied().filter(|&weight| weight != absent).collect();
+    Ok(Weights { spans, values })
+}
+
+pub fn mean_of_alike(
+    backend: &dyn Backend,
+    image: &Image,
+    means: &Means,
+    dtype: DType,
+) -> Result<Image> {
+    Footprint::new(means.patch.map(|radius| radius as i64), false)?.check_listable()?;
+    if image.shape.pixels() == 0 || means.search.spans.is_empty() {
         return backend.zeros(dtype, image.shape);
     }
     image.shape.check_coordinates()?;
-    let values = kernel.iter().copied().filter(|&weight| weight != 0.0).collect();
-    backend.correlate(image, &Weights { spans, values }, dtype)
+    backend.mean_of_alike(image, means, dtype)
+}
+
+pub fn mix_colours(
+    backend: &dyn Backend,
+    image: &Image,
+    mixing: &Mixing,
+    dtype: DType,
+) -> Result<Image> {
+    let ([depth, width, colours], height) = (image.shape.lengths(), mixing.weights.len());
+    if !(3..=4).contains(&colours) || !(1..=MOST_ROWS).contains(&height) {
+        return Err(Error::Argument(format!(
+            "cannot mix {colours} colours into {height} channels"
+        )));
+    }
+    match image.shape.pixels() {
+        0 => backend.zeros(dtype, Shape { depth, height, width }),
+        _ => backend.mix_colours(image, mixing, dtype),
+    }
 }
 
 pub fn matrix_product(backend: &dyn Backend, left: &Image, right: &Image) -> Result<Image> {

@@ -23,3 +23,19 @@ pub fn named(backend: &dyn Backend, image: &Image, name: &str, dtype: DType) -> 
         _ => Err(Error::Argument(format!("{name} is not a projection"))),
     }
 }
+
+/// The pixel of this rank in each line and the next, in the image's type or a wider one.
+pub fn ranked(backend: &dyn Backend, image: &Image, rank: usize) -> Result<[Image; 2]> {
+    let (length, shape) = (image.shape.height, Shape { height: 1, ..image.shape });
+    if rank >= length || length > i32::MAX as usize {
+        return Err(Error::Argument(format!("an axis of {length} pixels has no rank {rank}")));
+    }
+    if shape.pixels() == 0 {
+        return Ok([backend.zeros(image.dtype, shape)?, backend.zeros(image.dtype, shape)?]);
+    }
+    if length < 1 << (8 * image.dtype.size() - 1) {
+        return backend.project_rank(image, rank);
+    }
+    let wider = if length <= i16::MAX as usize { DType::I16 } else { DType::I32 };
+    backend.project_rank(&super::convert::cast(backend, image, wider)?, rank)
+}

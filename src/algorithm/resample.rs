@@ -13,7 +13,12 @@ pub fn resample(
     dtype: DType,
 ) -> Result<Image> {
     let lengths = [image.shape.lengths(), sampling.shape.lengths()];
-    if let Some(length) = lengths.as_flattened().iter().find(|&&length| length > LONGEST_AXIS) {
+    let crops = sampling.crops.iter().flatten().zip(sampling.shape.lengths().into_iter().rev());
+    let larger =
+        crops.flat_map(|(crop, own)| [crop.length as usize, crop.result_start as usize + own]);
+    if let Some(length) =
+        lengths.into_iter().flatten().chain(larger).find(|&length| length > LONGEST_AXIS)
+    {
         return Err(Error::Argument(format!(
             "an axis of {length} pixels is too long for a transform; the limit is {LONGEST_AXIS}"
         )));

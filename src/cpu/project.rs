@@ -23,6 +23,10 @@ const SHORT_LINE: usize = 1 << 15;
 const ROWS: usize = 4;
 
 impl Project for Cpu {
+    fn project_rank(&self, image: &Image, rank: usize) -> Result<[Image; 2]> {
+        with_key!(image.dtype, K => super::project_rank::project::<K>(image, rank))
+    }
+
     fn project_extreme(&self, image: &Image, extreme: Extreme, dtype: DType) -> Result<Image> {
         with_key!(image.dtype, K => {
             let coding = Coding::<K>::new(image.dtype, extreme);

@@ -35,7 +35,7 @@ impl Map for Gpu {
         let shifts =
             program.steps.iter().any(|step| matches!(step.action, Action::LoadShifted(..)));
         let pack_pixels = if shifts { 2 } else { 16 / widest };
-        let source = kernel_file!("map.cl")
+        let source = kernel_file!("exponentials.h", "map.cl")
             .define("Result", c_type(program.dtype))
             .define("PACK_PIXELS", pack_pixels)
             .define("AXES", if kernel.uses_coordinates { kernel.axes } else { 0 })
@@ -175,6 +175,7 @@ fn applied(operator: Operator, dtype: DType, [a, b, c]: [String; 3]) -> String {
         LeftShift => format!("(uint){b} < 32 ? (uint){a} << {b} : 0"),
         RightShift => format!("(long){a} >> ((uint){b} < 32 ? {b} : 32)"),
         Absolute => format!("fabs({a})"),
+        Exp | Log => format!("float_{name}({a})"),
         Power => format!("pow({a}, {b})"),
         // The rest have NumPy's names in C too.
         _ => format!("{}({})", name.replace("arc", "a"), [a, b][..arity].join(", ")),

@@ -1,6 +1,7 @@
 //! The primitives for CUDA and OpenCL, written once against [`runtime::Runtime`].
 
 mod buffer;
+mod colours;
 mod components;
 mod custom;
 pub mod disk_cache;
@@ -9,6 +10,7 @@ mod groups;
 mod histogram;
 mod kernels;
 mod layout;
+mod likeness;
 mod map;
 mod moments;
 mod morphology;

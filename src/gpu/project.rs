@@ -2,7 +2,9 @@
 
 use super::Gpu;
 use super::groups::flip;
+use super::runs::STEPS_PER_READ;
 use super::runtime::{Argument, GROUP_SIZE};
+use super::slabs::Work;
 use super::source::{cast, kernel_file};
 use crate::dtype::DType;
 use crate::error::Result;
@@ -21,6 +23,20 @@ impl Project for Gpu {
 
     fn project_sum(&self, image: &Image, divisor: f32, dtype: DType) -> Result<Image> {
         self.project(image, Extreme::Maximum, Some(divisor), dtype)
+    }
+
+    fn project_rank(&self, image: &Image, rank: usize) -> Result<[Image; 2]> {
+        let ([outer, length, inner], dtype) = (image.shape.lengths(), image.dtype);
+        let shape = Shape { height: 1, ..image.shape };
+        let (ranked, nexts) = (self.new_image(dtype, shape)?, self.new_image(dtype, shape)?);
+        let mut arguments = vec![image.into(), (&ranked).into(), (&nexts).into()];
+        arguments.extend([outer, length, inner].map(Argument::long));
+        arguments.push(Argument::int(rank));
+        let reads = (length * (4 * dtype.size() + 2)) as u64;
+        let work = Work::of_groups(shape.pixels().div_ceil(GROUP_SIZE), reads * 2 * STEPS_PER_READ);
+        let source = kernel_file!("project_rank.cl").reading(dtype);
+        self.launch_in_slabs((&source, "project_rank"), work, &arguments)?;
+        Ok([ranked, nexts])
     }
 }
 

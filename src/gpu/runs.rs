@@ -16,14 +16,6 @@ pub fn shape_arguments(shape: Shape) -> [Argument; 3] {
     shape.lengths().map(Argument::int)
 }
 
-/// How far the spans reach along z, y and x.
-fn reach(spans: &[Span]) -> [usize; 3] {
-    spans.iter().fold([0; 3], |most, span| {
-        let own = [span.dz.abs(), span.dy.abs(), span.dx.abs().max(span.dx + span.count - 1)];
-        std::array::from_fn(|axis| most[axis].max(own[axis] as usize))
-    })
-}
-
 /// A kernel whose parameters are the input, the result, a shape to cover, some more, and
 /// `first_group`.
 pub struct RunKernel<'a> {
@@ -78,7 +70,7 @@ impl Gpu {
         dtype: DType,
     ) -> Result<Image> {
         let (result, table) = (self.new_image(dtype, image.shape)?, self.table(spans)?);
-        let (reach, mut further) = (reach(spans), Vec::new());
+        let (reach, mut further) = (Span::reach(spans), Vec::new());
         // A kernel with single results addresses the image by itself.
         if kernel.source.run > 1 && self.suits_tiles(image.shape, reach) {
             kernel.source = kernel.source.in_tiles(TILE_MARGIN);

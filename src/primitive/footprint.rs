@@ -34,6 +34,14 @@ pub struct Span {
 }
 
 impl Span {
+    /// How far the spans reach along z, y and x.
+    pub fn reach(spans: &[Self]) -> [usize; 3] {
+        spans.iter().fold([0; 3], |most, span| {
+            let own = [span.dz.abs(), span.dy.abs(), span.dx.abs().max(span.dx + span.count - 1)];
+            std::array::from_fn(|axis| most[axis].max(own[axis] as usize))
+        })
+    }
+
     pub fn pixels(spans: &[Self]) -> u64 {
         spans.iter().map(|span| span.count as u64).sum()
     }

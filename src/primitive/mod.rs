@@ -1,5 +1,6 @@
 //! The primitives: the only code that touches pixels. Every backend gives the same bits.
 
+pub mod colours;
 pub mod components;
 pub mod custom;
 pub mod exchange;
@@ -7,6 +8,7 @@ pub mod footprint;
 pub mod fused;
 pub mod histogram;
 pub mod layout;
+pub mod likeness;
 pub mod map;
 pub mod moments;
 pub mod morphology;
@@ -32,12 +34,14 @@ use crate::image::{Image, Shape};
 /// Images must live on this backend. Only the memory functions and `map` take empty ones;
 /// `crate::algorithm` checks arguments before they get here.
 pub trait Backend:
-    components::Components
+    colours::Colours
+    + components::Components
     + custom::Custom
     + exchange::Exchange
     + fused::Fused
     + histogram::Histogram
     + layout::Layout
+    + likeness::Likeness
     + map::Map
     + moments::Moments
     + morphology::Morphology

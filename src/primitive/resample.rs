@@ -23,4 +23,25 @@ pub struct Sampling<'a> {
     /// Whether to blend along x, then y, then z, as `fma(t, b - a, a)`, or `a` alone if `t` is 0.
     /// Otherwise the pixel that holds the position is copied.
     pub is_linear: bool,
+    /// Along x, y and z, for a sampling that [keeps its axes](Self::keeps_axes).
+    pub crops: Option<[Crop; 3]>,
+}
+
+/// The source and the result as parts of larger images, to which the matrix applies. Beyond its
+/// border, the larger source repeats its edge pixels.
+#[derive(Clone, Copy)]
+pub struct Crop {
+    pub result_start: u32,
+    pub source_start: u32,
+    /// Of the larger source.
+    pub length: u32,
+}
+
+impl Sampling<'_> {
+    /// Whether it only scales, shifts and mirrors.
+    pub fn keeps_axes(&self) -> bool {
+        let stays =
+            |axis: usize| (0..3).all(|other| other == axis || self.matrix[axis][other] == 0.0);
+        self.shifts.iter().all(Option::is_none) && (0..3).all(stays)
+    }
 }

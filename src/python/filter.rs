@@ -8,7 +8,9 @@ pub mod filter {
     use crate::algorithm::{self, filter};
     use crate::dtype::DType;
     use crate::image::Shape;
+    use crate::primitive::colours::{Densities, Mixing};
     use crate::primitive::footprint::Footprint;
+    use crate::primitive::likeness::Means;
     use crate::python::image::PyImage;
 
     #[pyfunction]
@@ -55,6 +57,43 @@ pub mod filter {
             (kernel.as_array().iter().copied().collect(), Shape::from_lengths(kernel.shape())?);
         image.derive(py, |backend, image| {
             filter::correlate(backend, image, &weights, shape, DType::from_name(dtype)?)
+        })
+    }
+
+    /// `exponents` is a kernel, with −∞ for the pixels that are no neighbours.
+    #[pyfunction]
+    fn mean_of_alike(
+        py: Python,
+        image: &PyImage,
+        exponents: PyReadonlyArrayDyn<f32>,
+        patch: [u16; 3],
+        scale: f32,
+        dtype: &str,
+    ) -> PyResult<PyImage> {
+        let kernel: Vec<_> = exponents.as_array().iter().copied().collect();
+        let search =
+            filter::listed(&kernel, Shape::from_lengths(exponents.shape())?, f32::NEG_INFINITY)?;
+        let means = Means { search, patch: patch.map(usize::from), scale };
+        image.derive(py, |backend, image| {
+            filter::mean_of_alike(backend, image, &means, DType::from_name(dtype)?)
+        })
+    }
+
+    /// Of the image seen as (frames, pixels, colours). `densities` are the scale and the darkest.
+    #[pyfunction]
+    fn mix_colours(
+        image: &Bound<PyImage>,
+        shape: [usize; 3],
+        weights: Vec<[f32; 3]>,
+        offset: f32,
+        densities: Option<(f32, f32)>,
+        dtype: &str,
+    ) -> PyResult<PyImage> {
+        let densities = densities.map(|(scale, darkest)| Densities { scale, darkest });
+        let mixing = Mixing { weights, offset, densities };
+        image.get().derive(image.py(), |backend, image| {
+            let pixels = image.viewed_as(Shape::from_lengths(&shape)?)?;
+            filter::mix_colours(backend, &pixels, &mixing, DType::from_name(dtype)?)
         })
     }
 

@@ -8,6 +8,7 @@ pub mod histogram {
     use crate::dtype::DType;
     use crate::image::Extremes;
     use crate::primitive::otsu;
+    use crate::python::call::ArgumentError;
     use crate::python::image::PyImage;
 
     #[pyfunction]
@@ -42,6 +43,15 @@ pub mod histogram {
         outliers: u64,
     ) -> PyResult<bool> {
         Ok(otsu::has_objects(&counts, Extremes { min, max }, DType::from_name(dtype)?, outliers))
+    }
+
+    /// Of a histogram without empty bins: the last bin of each class but the last.
+    #[pyfunction]
+    fn best_classes(counts: Vec<f64>, values: Vec<f64>, classes: usize) -> PyResult<Vec<usize>> {
+        if counts.len() != values.len() || !(1..=counts.len()).contains(&classes) {
+            return Err(ArgumentError::new_err("each class needs a bin, and each bin a value"));
+        }
+        Ok(threshold::best_classes(&counts, &values, classes))
     }
 
     #[pyfunction]

@@ -23,4 +23,18 @@ pub mod project {
             project::named(backend, &lines, name, DType::from_name(dtype)?)
         })
     }
+
+    /// The pixels of this rank along the same axis, and the next.
+    #[pyfunction]
+    fn ranked(
+        py: Python,
+        image: &PyImage,
+        shape: [usize; 3],
+        rank: usize,
+    ) -> PyResult<[PyImage; 2]> {
+        let both = image.measure(py, |backend, image| {
+            project::ranked(backend, &image.viewed_as(Shape::from_lengths(&shape)?)?, rank)
+        })?;
+        Ok(both.map(|made| PyImage { device: image.device, image: made }))
+    }
 }

@@ -1,5 +1,6 @@
 import base64
 import inspect
+import io
 import re
 
 import numpy as np
@@ -149,3 +150,85 @@ def test_only_a_thumbnail_leaves_the_device(gpu):
     with gpuimg.profile() as profile:
         image._repr_html_()
     assert 0 < sum(profile.table["downloaded"]) < image.nbytes / 50
+
+
+def on_screen(panel, dpi=100):
+    """A mask of the panel's pixels that are not grey."""
+    panel.figure.set_dpi(dpi)
+    panel.figure.canvas.draw()
+    pixels = np.asarray(panel.figure.canvas.buffer_rgba())[::-1, :, :3].astype(int)
+    left, bottom, right, top = np.int64(panel.get_window_extent().extents)
+    return np.ptp(pixels[bottom : top + 1, left : right + 1], axis=2) > 20
+
+
+def thin_things(side):
+    """A label for each of 400 single pixels, and for a slanted line."""
+    labels = np.zeros((side, side), "u4")
+    across = np.linspace(side // 20, side - side // 20, 20).astype(int)
+    labels[np.ix_(across * 9 // 10, across)] = np.arange(400).reshape(20, 20) + 1
+    labels[side - 30 - np.arange(side) // 23, np.arange(side)] = 777
+    return labels
+
+
+def parts(mask):
+    return int(gpuimg.label(mask).max())
+
+
+@pytest.mark.parametrize("side", [700, 2048, 5000])
+@pytest.mark.parametrize("how", ["labels", "overlay", "outlines", "lazy"])
+def test_no_point_vanishes_and_no_line_breaks(how, side):
+    labels = thin_things(side)
+    figure, (panel, _) = pyplot.subplots(1, 2)
+    if how == "outlines":
+        gpuimg.imshow(np.zeros(labels.shape, "u1"), plot=panel, outlines=labels)
+    else:
+        shown = need("dask.array").from_array(labels, 999) if how == "lazy" else labels
+        gpuimg.imshow(shown, plot=panel, labels=True, alpha=0.8 if how == "overlay" else None)
+    panel.set_axis_off()
+    assert [parts(on_screen(panel, dpi)) for dpi in (100, 72, 200)] == [401] * 3
+    pyplot.close(figure)
+
+
+def test_a_small_object_shows_on_a_large_one_with_a_higher_id():
+    labels = np.full((2000, 2000), 9, "u4")
+    labels[700, 701] = 2
+    panel = pyplot.figure().add_subplot()
+    gpuimg.imshow(labels, plot=panel, labels=True)
+    assert np.unique(panel.images[0].get_array()).tolist() == [3, 10]
+
+
+def thumbnail(image):
+    text = gpuimg.array(image)._repr_html_().split("base64,")[1].split('"')[0]
+    return np.asarray(need("PIL.Image").open(io.BytesIO(base64.b64decode(text))))
+
+
+def test_a_thumbnail_keeps_thin_things_and_survives_a_hot_pixel():
+    labels = thin_things(2048)
+    assert parts(thumbnail(labels).any(axis=2)) == parts(thumbnail(labels > 0)) == 401
+    image = gpuimg.sample_nuclei((300, 300), 20).astype("f4")
+    image[0, 0], image[9, 9] = 1e9, np.nan
+    assert np.percentile(thumbnail(image), 90) > 128
+
+
+def test_percentiles_set_the_ends_of_each_channel():
+    image = gpuimg.sample_nuclei((100, 100), 9)
+    image[5, 5] = 65535
+    grey, mixed = pyplot.figure().subplots(2)
+    gpuimg.imshow(image, plot=grey, percentiles=(1, 99), min_display_intensity=7)
+    assert grey.images[0].get_clim() == pytest.approx((7, np.percentile(image, 99)))
+    gpuimg.imshow(gpuimg.array([image, 0 * image], axes="cyx"), plot=mixed, percentiles=(1, 99))
+    assert np.percentile(mixed.images[0].get_array()[..., 2], 90) > 0.5
+    with pytest.raises(gpuimg.ArgumentError, match="a low and a high one"):
+        gpuimg.imshow(image, percentiles=(99, 1))
+
+
+def test_points_are_drawn_where_tables_and_indices_put_them():
+    stack = gpuimg.array(STACK, spacing=(2, 0.5, 0.25), unit="um")
+    table = {"centroid-0": [4000], "centroid-1": [3000], "centroid-2": [5000], "unit": ["nm"]}
+    for points in (table, [[2, 6, 20]], [[6, 20]]):
+        panel = pyplot.figure().add_subplot()
+        gpuimg.imshow(stack, plot=panel, points=points)
+        np.testing.assert_allclose(panel.collections[0].get_offsets(), [[20, 6]])
+        assert panel.get_xlim() == (-0.5, 39.5)
+    with pytest.raises(gpuimg.ArgumentError, match="a row of indices"):
+        gpuimg.imshow(stack, points=np.zeros((3, 9)))

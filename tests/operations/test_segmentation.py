@@ -1,10 +1,10 @@
-"""Distances, flooding, skeletons and the segmentation of nuclei."""
+"""Distances, flooding, and skeletons."""
 
 import numpy as np
 import pytest
 from scipy import ndimage
 from support.images import as_on_cpu, assert_same_bits, noise, odd_shapes, spiral
-from support.nuclei import DIAMETER, SPACING, matched_share, touching_nuclei
+from support.nuclei import SPACING, touching_nuclei
 from support.rows import skimage
 from support.samples import cells
 
@@ -127,28 +127,6 @@ def test_real_nuclei(test_data):
     assert (
         gpuimg.segment_nuclei(nuclei, diameter=28).max() > gpuimg.gauss_otsu_labeling(nuclei).max()
     )
-
-
-@pytest.mark.parametrize("seed", [0, 1, 2])
-def test_touching_nuclei_are_split_better_than_by_a_tuned_voronoi_otsu(seed):
-    image, truth = touching_nuclei(seed=seed)
-    assert ndimage.label(truth)[1] < truth.max() / 2
-    labels = gpuimg.segment_nuclei(
-        gpuimg.array(image, spacing=SPACING, unit="um"), diameter=DIAMETER, unit="um"
-    )
-    tried = [
-        gpuimg.voronoi_otsu_labeling(image, None, spot, outline)
-        for spot in (1, 2, 3, 4, 6)
-        for outline in (0, 1, 2)
-    ]
-    assert matched_share(labels, truth) >= 0.95
-    assert matched_share(labels, truth) > max(matched_share(other, truth) for other in tried)
-    assert (labels.spacing, labels.unit) == (SPACING, "um")
-
-
-def test_nuclei_get_the_same_labels_on_every_device(gpu):
-    image = touching_nuclei((12, 40, 50), 3)[0]
-    assert as_on_cpu(on_grid, gpuimg.segment_nuclei, image, SPACING, diameter=20).max() == 3
 
 
 def test_peaks_keep_their_distance_in_physical_units():

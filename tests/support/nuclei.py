@@ -48,3 +48,11 @@ def matched_share(found, truth, least_iou=0.75):
     np.add.at(shared, (truth, found), 1)
     either = shared.sum(axis=0) + shared.sum(axis=1)[:, None] - shared
     return ((shared / either.clip(1))[1:, 1:].max(axis=1, initial=0) >= least_iou).mean()
+
+
+def discs(shape, centres, diameter, heights):
+    """Without background or noise, and their labels."""
+    y, x = np.indices(shape)
+    away = np.array([np.hypot(y - row, x - column) for row, column in centres])
+    labels = np.uint32((away.min(0) <= diameter / 2) * (away.argmin(0) + 1))
+    return ndimage.gaussian_filter(np.r_[0.0, np.resize(heights, len(away))][labels], 1), labels

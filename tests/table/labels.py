@@ -15,15 +15,6 @@ CLOSE = {"tolerance": 1e-5}
 SHAPE_ONLY = {"then": lambda made: made.shape}
 BY_VALUES = {"values": VECTOR, "map_values": values_in(CELLS, VECTOR)}
 MEASURED = ["area", "centroid", "intensity_mean", "intensity_max"]
-# Two nuclei of radius 6 that overlap, and a speck that is too small for one.
-FROM_CENTRES = np.array([np.hypot(*np.ogrid[-9:9, -x : 34 - x]) for x in (8, 19)])
-PAIR = np.uint32((FROM_CENTRES.min(0) <= 6) * (FROM_CENTRES.argmin(0) + 1))
-SPECK = np.pad([[200]], [(3, 14), (30, 3)])
-
-
-def off_the_rims(labels):
-    """The blur may move a nucleus's outline by a pixel."""
-    return np.asarray(labels)[(abs(FROM_CENTRES - 6) > 1).all(0)]
 
 
 def measured_by_scipy():
@@ -234,13 +225,6 @@ ROWS = [
     ),
     row("artificial_tissue_2d", 50, 40, 10, 8, 0, 0),
     row("artificial_objects_2d", then=lambda image: (image.shape, float(image.max()))),
-    row(
-        "segment_nuclei",
-        20 + 200 * (PAIR > 0) + SPECK,
-        diameter=12,
-        then=off_the_rims,
-        expected=off_the_rims(PAIR),
-    ),
     row("measure", CELLS, INTENSITY, properties=MEASURED, expected=measured_by_scipy, **CLOSE),
     *elsewhere(
         "operations/test_measuring.py::test_scikit_images_regions_become_the_same_table",

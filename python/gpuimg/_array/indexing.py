@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gpuimg._array.array import Array, methods, pixels_of
 from gpuimg._array.formula.compute import compute
@@ -44,11 +45,15 @@ def read_clamped(array: Array, starts: Sequence[int], shape: Sequence[int]) -> A
     return viewed(compute("a[index]", None, a=array, index=summed(terms)), shape, axes)
 
 
-def nonzero(array: Array) -> tuple[Array, ...]:
+def true_places(array: Array) -> NDArray[np.int64]:
+    """On the host, a row of indices for each pixel that is not 0."""
     image, count = layout.nonzero(pixels_of(converted(array, "bool")))
     # Formulas have no exact division of integers, and this list is all that is left of the image.
-    places = np.unravel_index(image.to_numpy((count,), False), array.shape or (1,))
-    return tuple(table(axis, "uint32", array.device) for axis in places)
+    return np.transpose(np.unravel_index(image.to_numpy((count,), False), array.shape or (1,)))
+
+
+def nonzero(array: Array) -> tuple[Array, ...]:
+    return tuple(table(axis, "uint32", array.device) for axis in true_places(array).T)
 
 
 def assign(array: Array, key: object, value: Any) -> None:

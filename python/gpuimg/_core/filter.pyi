@@ -3,7 +3,7 @@ from numpy.typing import NDArray
 
 from gpuimg._core import Image
 
-__all__ = ["correlate", "gaussian", "matrix_product", "named"]
+__all__ = ["correlate", "gaussian", "matrix_product", "mean_of_alike", "mix_colours", "named"]
 
 def named(
     image: Image, name: str, radii: tuple[int, int, int], is_sphere: bool, dtype: str
@@ -12,4 +12,19 @@ def gaussian(
     image: Image, sigmas: tuple[float, float, float], orders: tuple[int, int, int], dtype: str
 ) -> Image: ...
 def correlate(image: Image, kernel: NDArray[np.float32], dtype: str) -> Image: ...
+def mean_of_alike(
+    image: Image,
+    exponents: NDArray[np.float32],
+    patch: tuple[int, int, int],
+    scale: float,
+    dtype: str,
+) -> Image: ...
+def mix_colours(
+    image: Image,
+    shape: tuple[int, int, int],
+    weights: list[list[float]],
+    offset: float,
+    densities: tuple[float, float] | None,
+    dtype: str,
+) -> Image: ...
 def matrix_product(left: Image, right: Image) -> Image: ...

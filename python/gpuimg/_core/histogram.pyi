@@ -3,7 +3,15 @@ from numpy.typing import NDArray
 
 from gpuimg._core import Image
 
-__all__ = ["count", "crowded_bulk", "has_objects", "otsu_level", "tally", "threshold_otsu"]
+__all__ = [
+    "best_classes",
+    "count",
+    "crowded_bulk",
+    "has_objects",
+    "otsu_level",
+    "tally",
+    "threshold_otsu",
+]
 
 def threshold_otsu(image: Image, dtype: str) -> Image: ...
 def count(image: Image, bins: int, limits: tuple[float, float] | None) -> NDArray[np.uint64]: ...
@@ -12,4 +20,5 @@ def crowded_bulk(
     counts: list[int], min: float, max: float, dtype: str
 ) -> tuple[float, float, int] | None: ...
 def has_objects(counts: list[int], min: float, max: float, dtype: str, outliers: int) -> bool: ...
+def best_classes(counts: list[float], values: list[float], classes: int) -> list[int]: ...
 def tally(indices: Image, length: int) -> Image: ...

@@ -1,5 +1,6 @@
 from gpuimg._core import Image
 
-__all__ = ["named"]
+__all__ = ["named", "ranked"]
 
 def named(image: Image, shape: tuple[int, int, int], name: str, dtype: str) -> Image: ...
+def ranked(image: Image, shape: tuple[int, int, int], rank: int) -> list[Image]: ...

@@ -13,6 +13,7 @@ from gpuimg._array.xarrays import named_pixels
 from gpuimg._base.axes import Axes, unnamed_axes
 from gpuimg._base.errors import ArgumentError
 from gpuimg._display.previews import projected
+from gpuimg._display.shrinking import Shrinkable
 
 
 class Plane(NamedTuple):
@@ -23,6 +24,20 @@ class Plane(NamedTuple):
     """Before any pixels were skipped."""
     axes: Axes
     note: str
+
+    def sides(self) -> tuple[float, float]:
+        """In the image's unit."""
+        *_, y, x = 1, 1, *(self.axes.spacing or ())
+        return self.height * y, self.width * x
+
+    def placed(self) -> dict[str, Any]:
+        """As Matplotlib's ``imshow`` takes it."""
+        *_, y, x = 1, 1, *(self.axes.spacing or ())
+        return {
+            "extent": (-0.5, self.width - 0.5, self.height - 0.5, -0.5),
+            "origin": "upper",
+            "aspect": y / x if len(self.axes.spatial) > 1 else 1,
+        }
 
 
 def for_display(image: Any, labels: bool) -> Array:
@@ -47,11 +62,14 @@ def for_display(image: Any, labels: bool) -> Array:
 
 
 def plane_of(image: Any, side: int, labels: bool = False) -> Plane:
-    """The first time point, as a maximum along z, with at most ``side`` pixels along y and x."""
+    """The first time point, as a maximum along z, with at most ``side`` pixels along y and x.
+
+    Of labels no object is skipped.
+    """
     if is_lazy(image):
         axes = named_pixels(image)[1] or unnamed_axes(image.shape)
         key, lengths = thinning(axes.names, image.shape, side)
-        pixels = plane_of(projected(image, key), side, labels).pixels
+        pixels = plane_of(projected(image, key, labels), side, labels).pixels
         return Plane(pixels, lengths.get("y", 1), lengths["x"], axes, describe(lengths))
     source = for_display(image, labels)
     if not source.size or "?" in source.axes:
@@ -61,9 +79,14 @@ def plane_of(image: Any, side: int, labels: bool = False) -> Plane:
     if len(axes_of(source).spatial) < 2:
         source = read(source, (..., None, slice(None))) if source.ndim else with_axes(source, 2)
     key, lengths = thinning(source.axes, source.shape, side)
+    shape = [len(range(lengths[name])[key[source.axes.index(name)]]) for name in "yx"]
+    shrinks = labels and not {"c", "s"} & set(source.axes) and max(source.shape[-2:]) > side
+    key = (*key[:-2], slice(None, None, 1), slice(None, None, 1)) if shrinks else key
     plane = read(source, key) if any(part != slice(None, None, 1) for part in key) else source
     if "z" in source.axes:
         plane = plane.max(axis=plane.axes.index("z"))
+    if shrinks:
+        plane = Shrinkable(plane).to_shape(shape)
     return Plane(plane, lengths["y"], lengths["x"], axes_of(source), describe(lengths))
 
 

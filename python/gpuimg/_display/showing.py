@@ -8,23 +8,21 @@ from typing import Any
 
 import numpy as np
 
-from gpuimg._array import Array, as_array, axes_of, compute, viewed
+from gpuimg._array import Array, as_array, axes_of, viewed
 from gpuimg._base import units
 from gpuimg._base.arguments import lengths
 from gpuimg._base.axes import Axes, common_axes
 from gpuimg._base.errors import ArgumentError
 from gpuimg._base.profiling import profiled
-from gpuimg._display.colours import as_rgb, label_palette, palette_indices
+from gpuimg._display.colours import Contrast, as_rgb, checked_percentiles
 from gpuimg._display.planes import Plane, plane_of
 from gpuimg._engine import ImageLike
-from gpuimg._operations._filtering import diamond, near
-from gpuimg._operations.statistics._levels import finite_range
 
 __all__ = ["imshow", "imshow_orthogonal"]
 
 _LONGEST_SIDE = 4096
-# About the pixels of a figure. Finer outlines would fall between them.
-_OUTLINE_SIDE = 320
+# Fewer than a figure has.
+_FEW_PIXELS = 320
 
 
 @profiled
@@ -44,6 +42,8 @@ def imshow(
     *,
     outlines: ImageLike | None = None,
     scale_bar: bool = True,
+    points: Any = None,
+    percentiles: Sequence[float] | None = None,
 ) -> None:
     """Show an image: a stack as its maximum along z, and a time-lapse by its first frame.
 
@@ -58,7 +58,8 @@ def imshow(
         Text to put above it.
     labels : bool, optional
         Give each id its own colour, the same in every picture, on black. With ``alpha`` the
-        background is clear.
+        background is clear. Where the figure has fewer pixels than the image, small objects and
+        thin lines are drawn wider, so that none vanishes.
     min_display_intensity, max_display_intensity : float, optional
         The values at the dark and the bright end. The default follows the values shown.
     color_map : str or matplotlib.colors.Colormap, optional
@@ -79,6 +80,12 @@ def imshow(
         Labels of the image's shape, whose rims are drawn over it.
     scale_bar : bool, optional
         Whether to add one if the image has a spacing and a unit.
+    points : dict or array_like, optional
+        Places to circle: a table with centroids, such as that of ``detect_spots`` or ``measure``,
+        or a row of indices in array order for each, as from ``find_peaks``.
+    percentiles : pair of float, optional
+        Take the dark and the bright end from these percentiles of each channel, such as
+        ``(0.1, 99.9)``, so that a hot pixel does not turn the picture black.
 
     See Also
     --------
@@ -91,15 +98,20 @@ def imshow(
     """
     from matplotlib import pyplot
 
-    plane = plane_of(image, _LONGEST_SIDE, labels)
+    from gpuimg._display import overlays
+
+    plane, shares = plane_of(image, _LONGEST_SIDE, labels), checked_percentiles(percentiles)
+    places = None if points is None else overlays.point_places(points, plane)
     rims = None if outlines is None else plane_of(outlines, _LONGEST_SIDE, labels=True)
     if rims and (rims.height, rims.width) != (plane.height, plane.width):
         raise ArgumentError(f"outlines has planes of {rims[1:3]}, but the image {plane[1:3]}")
     panel = pyplot.gca() if plot is None else plot
-    limits = min_display_intensity, max_display_intensity
+    limits = Contrast(min_display_intensity, max_display_intensity, shares)
     drawn = _draw(panel, plane, labels, limits, color_map if colormap is None else colormap, alpha)
     if rims:
-        _draw_outlines(panel, rims._replace(axes=plane.axes), max(_sides(plane)))
+        overlays.draw_outlines(panel, rims._replace(axes=plane.axes), max(plane.sides()))
+    if places is not None:
+        overlays.draw_points(panel, places)
     if colorbar:
         panel.figure.colorbar(drawn, cax=panel.inset_axes((1.03, 0, 0.04, 1)))
     if title is not None:
@@ -123,68 +135,29 @@ def _show() -> None:
         pyplot.show()
 
 
-def _placed(plane: Plane) -> dict[str, Any]:
-    *_, y, x = 1, 1, *(plane.axes.spacing or ())
-    extent = (-0.5, plane.width - 0.5, plane.height - 0.5, -0.5)
-    return {
-        "extent": extent,
-        "origin": "upper",
-        "aspect": y / x if len(plane.axes.spatial) > 1 else 1,
-    }
-
-
 def _draw(
     panel: Any,
     plane: Plane,
     labels: bool,
-    limits: tuple[Any, Any],
+    contrast: Contrast,
     colormap: Any,
     alpha: float | None,
 ) -> Any:
-    pixels, (low, high) = plane.pixels, limits
+    from gpuimg._display.overlays import draw_labels
+
     if labels:
-        indices = palette_indices(pixels)
-        indices = indices.max(axis=0) if "c" in pixels.axes else indices
-        return _draw_indices(panel, indices[..., 0] if indices.ndim > 2 else indices, plane, alpha)
+        return draw_labels(panel, plane, alpha)
+    pixels = plane.pixels
     # Smoothing keeps fine detail from vanishing where the figure has fewer pixels than the image.
     style = {
-        "interpolation": "nearest" if max(pixels.shape) <= _OUTLINE_SIDE else "antialiased",
+        "interpolation": "nearest" if max(pixels.shape) <= _FEW_PIXELS else "antialiased",
         "alpha": alpha,
     }
     if pixels.ndim > 2:
-        return panel.imshow(as_rgb(pixels, low, high), **style, **_placed(plane))
+        return panel.imshow(as_rgb(pixels, contrast), **style, **plane.placed())
     grey = "gray" if colormap is None else colormap
-    return panel.imshow(pixels.numpy(), cmap=grey, vmin=low, vmax=high, **style, **_placed(plane))
-
-
-def _draw_indices(panel: Any, indices: Array, plane: Plane, alpha: float | None) -> Any:
-    from matplotlib.colors import ListedColormap
-
-    palette = label_palette() / 255
-    shown = indices.numpy() if alpha is None else np.ma.masked_equal(indices.numpy(), 0)
-    scale = {"cmap": ListedColormap(palette), "vmin": -0.5, "vmax": len(palette) - 0.5}
-    return panel.imshow(shown, interpolation="nearest", alpha=alpha, **scale, **_placed(plane))
-
-
-def _sides(plane: Plane) -> tuple[float, float]:
-    *_, y, x = 1, 1, *(plane.axes.spacing or ())
-    return plane.height * y, plane.width * x
-
-
-def _draw_outlines(panel: Any, plane: Plane, longest: float) -> None:
-    """On a grid of their own, so that they are equally thin at any size of pixel."""
-    if plane.pixels.ndim != 2:
-        raise ArgumentError(f"outlines has the axes {plane.axes.names!r}; pick one channel")
-    counts = (math.ceil(_OUTLINE_SIDE * side / longest) for side in _sides(plane))
-    picks = (
-        ((np.arange(m) + 0.5) * n / m).astype(int)
-        for m, n in zip(counts, plane.pixels.shape, strict=True)
-    )
-    differs = " or ".join(f"a != {near(*offset)}" for offset in diamond(2))
-    rims = compute(f"where({differs}, a, 0)", None, a=plane.pixels[np.ix_(*picks)])
-    aspect = panel.get_aspect()
-    _draw_indices(panel, palette_indices(rims), plane, 1)
-    panel.set_aspect(aspect)
+    low, high = contrast.ends(pixels) if contrast.percentiles else contrast[:2]
+    return panel.imshow(pixels.numpy(), cmap=grey, vmin=low, vmax=high, **style, **plane.placed())
 
 
 def _draw_scale_bar(panel: Any, axes: Axes, width: int) -> None:
@@ -219,6 +192,7 @@ def imshow_orthogonal(
     min_display_intensity: float | None = None,
     max_display_intensity: float | None = None,
     figure: Any = None,
+    percentiles: Sequence[float] | None = None,
 ) -> None:
     """Show a stack from above, from the side and from the front, at its true aspect ratio.
 
@@ -242,6 +216,9 @@ def imshow_orthogonal(
         The values at the dark and the bright end. The default follows the values shown.
     figure : matplotlib.figure.Figure, optional
         A figure to draw in, which is then yours to show.
+    percentiles : pair of float, optional
+        Take the dark and the bright end from these percentiles of each channel, such as
+        ``(0.1, 99.9)``, so that a hot pixel does not turn the picture black.
 
     Examples
     --------
@@ -249,6 +226,8 @@ def imshow_orthogonal(
     >>> gpuimg.imshow_orthogonal(stack, projection=True)
     """
     from matplotlib import pyplot
+
+    from gpuimg._display.overlays import draw_outlines
 
     stack = _one_stack(image)
     rims = None if outlines is None else _one_stack(outlines)
@@ -264,16 +243,16 @@ def imshow_orthogonal(
     def view(volume: Array, axis: int) -> Plane:
         key = (..., place[axis], *[slice(None)] * (2 - axis))
         flat = volume.max(axis=axis - 3) if projection else volume[key]
-        return plane_of(flat.swapaxes(-1, -2) if axis == 2 else flat, _LONGEST_SIDE, labels=True)
+        turned = flat.swapaxes(-1, -2) if axis == 2 else flat
+        return plane_of(turned, _LONGEST_SIDE, labels or volume is rims)
 
     planes = [view(stack, axis) for axis in range(3)]
-    limits = [min_display_intensity, max_display_intensity]
+    limits = Contrast(
+        min_display_intensity, max_display_intensity, checked_percentiles(percentiles)
+    )
     if stack.ndim == 3:
-        ends = np.array([finite_range(plane.pixels) for plane in planes])
-        shared = (ends[:, 0].min(), ends[:, 1].max()) if np.isfinite(ends).all() else (0, 1)
-        limits = [
-            end if given is None else given for given, end in zip(limits, shared, strict=True)
-        ]
+        ends = np.array([limits.ends(plane.pixels) for plane in planes])
+        limits = Contrast(ends[:, 0].min(), ends[:, 1].max()) if np.isfinite(ends).all() else limits
     z, y, x = np.multiply(shape, known.spacing or 1)
     inches = np.maximum(5.5 * np.array([x + z, y + z]) / (max(x, y) + z), 1) + 0.9
     sheet = pyplot.figure(figsize=tuple(inches), layout="compressed") if figure is None else figure
@@ -282,9 +261,9 @@ def imshow_orthogonal(
         [(grid[0, 0], "x", "y"), (grid[1, 0], "x", "z"), (grid[0, 1], "z", "y")]
     ):
         panel = sheet.add_subplot(cell)
-        _draw(panel, planes[axis], labels, (limits[0], limits[1]), colormap, None)
+        _draw(panel, planes[axis], labels, limits, colormap, None)
         if rims is not None:
-            _draw_outlines(panel, view(rims, axis)._replace(axes=planes[axis].axes), max(x, y) + z)
+            draw_outlines(panel, view(rims, axis)._replace(axes=planes[axis].axes), max(x, y) + z)
         panel.set(xlabel=across * (axis > 0), ylabel=down * (axis < 2))
         panel.tick_params(labelbottom=axis > 0, labelleft=axis < 2)
         if axis == 0:

@@ -15,11 +15,12 @@ from gpuimg._array import Array, pixels_of
 from gpuimg._array.indexing import read
 from gpuimg._base import units
 from gpuimg._core import histogram
-from gpuimg._display.colours import as_rgb, label_palette, palette_indices, stretched
+from gpuimg._display.colours import Contrast, as_rgb, label_palette, palette_indices, stretched
 from gpuimg._display.planes import plane_of
 from gpuimg._operations.statistics._levels import finite_range
 
 _SIDE = 320
+_CONTRAST = Contrast(percentiles=(0.1, 99.9))
 _BINS, _BAR_HEIGHT = 64, 48
 _MOST_SAMPLES = 1 << 22
 # Up to here the numbers say more than a picture.
@@ -66,14 +67,17 @@ def _picture(pixels: NDArray[Any], width: float, height: float, text: str) -> st
 
 def _thumbnail(image: Array) -> tuple[str, str]:
     is_labels = image.dtype == np.uint32
-    plane = plane_of(image, _SIDE, is_labels)
+    is_mask = image.dtype.itemsize == 1 and pixels_of(image).extremes() == (0, 1)
+    plane = plane_of(image, _SIDE, is_labels or is_mask)
     if plane.pixels.ndim > 2:
-        colours = as_rgb(plane.pixels)
+        colours = as_rgb(
+            plane.pixels, Contrast() if "s" in image.axes and image.itemsize == 1 else _CONTRAST
+        )
         pixels = colours if colours.dtype == np.uint8 else (255 * colours).astype(np.uint8)
     elif is_labels:
         pixels = label_palette()[palette_indices(plane.pixels).numpy()]
     else:
-        pixels = (stretched(plane.pixels, None, None) * 255).astype("uint8").numpy()
+        pixels = (stretched(plane.pixels, _CONTRAST) * 255).astype("uint8").numpy()
     *_, y, x = 1, 1, *(image.spacing or ())
     height, width = plane.height * (y if plane.height > 1 else x), plane.width * x
     scale = _SIDE / max(height, width)

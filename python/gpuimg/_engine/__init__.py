@@ -12,7 +12,7 @@ from gpuimg._engine.roles import (
     TableLike,
     Target,
 )
-from gpuimg._engine.steps import model_of, reused, step
+from gpuimg._engine.steps import is_known_to_be_empty, model_of, reused, step
 
 __all__ = [
     "SAME_VALUES",
@@ -28,6 +28,7 @@ __all__ = [
     "ResultType",
     "TableLike",
     "Target",
+    "is_known_to_be_empty",
     "model_of",
     "operation",
     "reused",

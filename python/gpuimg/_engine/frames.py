@@ -142,6 +142,14 @@ def _joined(results: Iterator[Any], first: Array, lengths: dict[str, int]) -> An
     every = [model, *results]
     if isinstance(model, tuple):
         return tuple(_joined(iter(parts), first, lengths) for parts in zip(*every, strict=True))
+    return joined_values(every, lengths)
+
+
+def joined_values(every: Sequence[Any], lengths: Mapping[str, int]) -> Any:
+    """The tables or numbers of all frames, or tuples of them."""
+    model = every[0]
+    if isinstance(model, tuple):
+        return tuple(joined_values(parts, lengths) for parts in zip(*every, strict=True))
     if hasattr(model, "keys"):
         places = np.ndindex(*lengths.values())
         keys = [

@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar, cast
 
-from gpuimg._array import Array, as_array
+from gpuimg._array import Array, as_array, pixels_of
 from gpuimg._engine.chunked.held import held
 from gpuimg._engine.chunked.image import Lazy
 from gpuimg._engine.roles import ImageLike
@@ -41,3 +41,9 @@ def model_of(image: ImageLike) -> Array:
 def reused(mask: Array) -> Array:
     """For a mask or labels that several steps read, so that chunks are not computed for each."""
     return mask
+
+
+@step(chunks=lambda _: False)
+def is_known_to_be_empty(labels: Array) -> bool:
+    """For a short cut that changes no result. Lazy labels are not computed to find out."""
+    return not labels.size or not pixels_of(labels).extremes()[1]

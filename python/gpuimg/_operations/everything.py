@@ -2,6 +2,8 @@
 
 # ruff: noqa: F403
 
+from gpuimg._operations.cells import *
+from gpuimg._operations.corrections import *
 from gpuimg._operations.custom import *
 from gpuimg._operations.labels import *
 from gpuimg._operations.layout import *

@@ -15,6 +15,8 @@ _FAMILIES = [
     "gpuimg._operations.layout",
     "gpuimg._operations.transforms",
     "gpuimg._operations.neighbours",
+    "gpuimg._operations.cells",
+    "gpuimg._operations.corrections",
     "gpuimg._operations.custom",
 ]
 _ON_DEMAND = {
@@ -25,7 +27,7 @@ _ON_DEMAND = {
     "gpuimg._tools.catalogue": ["categories", "operation", "operations", "search_operation_names"],
     "gpuimg._tools.clusters": ["cluster"],
     "gpuimg._tools.info": ["cl_info"],
-    "gpuimg._tools.samples": ["sample_nuclei"],
+    "gpuimg._tools.samples": ["sample_cells", "sample_nuclei"],
 }
 _AT_ONCE = [
     "gpuimg._array.array",

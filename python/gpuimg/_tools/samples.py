@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from gpuimg._base.arguments import lengths, whole_number
 from gpuimg._base.errors import ArgumentError
+from gpuimg._tools.cell_samples import sample_cells
 
-__all__ = ["sample_nuclei"]
+__all__ = ["sample_cells", "sample_nuclei"]
 
 _SMALLEST_CELL = 12
 _BACKGROUND, _NOISE = 400, 40

@@ -179,8 +179,9 @@ impl Columns<'_> {
         };
         let moment = |at: usize, axis: usize| match (unit(at), totals.moments[at][axis]) {
             (Some(unit), moment) => {
-                let moved = sum(at) * f64::from(self.origin[axis]);
-                rounded(moment) * power_of_two(unit - moment_bits) + moved
+                let weight = powers[at].sum >> (sum_bits - moment_bits);
+                let moved = moment + weight * i128::from(self.origin[axis]);
+                rounded(moved) * power_of_two(unit - moment_bits)
             }
             (None, 0) => sum(at),
             (None, _) => f64::NAN,

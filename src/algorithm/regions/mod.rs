@@ -2,6 +2,7 @@
 //! here depends on how large ids are.
 
 mod columns;
+mod outlines;
 mod overlaps;
 
 use std::sync::OnceLock;

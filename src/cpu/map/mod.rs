@@ -1,7 +1,7 @@
 //! Pointwise expressions, interpreted a block at a time so that intermediates stay in L1.
 
 mod doubles;
-mod math;
+pub mod math;
 mod operators;
 mod registers;
 

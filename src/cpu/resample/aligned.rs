@@ -14,7 +14,7 @@ use crate::cpu::output::{Output, Store};
 use crate::cpu::simd::{load, pick, prefetch_after};
 use crate::dtype::{DType, Pixel};
 use crate::image::{Image, Shape};
-use crate::primitive::resample::Sampling;
+use crate::primitive::resample::{Crop, Sampling};
 
 const STRIP: usize = 2048;
 /// A shuffle picks from this many bytes.
@@ -22,19 +22,37 @@ const WINDOW: usize = 16;
 /// Four windows make a vector. Strips are padded to this many pixels.
 const VECTOR_BYTES: usize = 4 * WINDOW;
 
-pub fn applies(sampling: &Sampling) -> bool {
-    let stays =
-        |axis: usize| (0..3).all(|other| other == axis || sampling.matrix[axis][other] == 0.0);
-    sampling.shifts.iter().all(Option::is_none) && (0..3).all(stays)
+/// Along one axis, where each pixel of the result lies in the source.
+#[derive(Clone, Copy)]
+struct Places {
+    ruler: Ruler,
+    factor: f32,
+    crop: Option<Crop>,
+}
+
+impl Places {
+    fn new(sampling: &Sampling, source: Shape, axis: usize) -> Self {
+        let (factor, crop) = (sampling.matrix[axis][axis], sampling.crops.map(|crops| crops[axis]));
+        Self { ruler: Ruler::new(sampling, source, axis), factor, crop }
+    }
+
+    /// The cell, and the fraction beyond it.
+    #[inline(always)]
+    fn of(self, index: usize) -> (i32, f32) {
+        let position = |index| self.factor.mul_add(centre(index), self.ruler.row[3]);
+        let Some(Crop { result_start, source_start, length }) = self.crop else {
+            return self.ruler.split(position(index));
+        };
+        let place = position(index + result_start as usize) - self.ruler.back;
+        let within = place.max(0.0).min((length - 1) as f32) - source_start as f32;
+        Ruler { back: 0.0, ..self.ruler }.split(within)
+    }
 }
 
 pub fn fill<T: Pixel>(image: &Image, sampling: &Sampling, output: &Output) {
     let (Shape { height, width, .. }, tiling) =
         (sampling.shape, Tiling::new(sampling.shape, STRIP, 4, 4));
-    let rulers = [0, 1, 2].map(|axis| Ruler::new(sampling, image.shape, axis));
-    let locate = |axis: usize, y, z| {
-        rulers[axis].split(rulers[axis].position(0.5, rulers[axis].base(centre(y), centre(z))))
-    };
+    let [columns, rows, planes] = [0, 1, 2].map(|axis| Places::new(sampling, image.shape, axis));
     let new_workspace = || {
         (
             None::<Strip<T>>,
@@ -44,12 +62,12 @@ pub fn fill<T: Pixel>(image: &Image, sampling: &Sampling, output: &Output) {
     };
     tiling.for_each(new_workspace, |(strip, [front, behind], store), tile| {
         strip.take_if(|strip| strip.columns != tile.columns);
-        let strip = strip.get_or_insert_with(|| Strip::new(image, rulers[0], tile.columns.clone(), sampling.is_linear));
-        let ((z, deep), count) = (locate(2, 0, tile.plane), tile.columns.len());
+        let strip = strip.get_or_insert_with(|| Strip::new(image, columns, tile.columns.clone(), sampling.is_linear));
+        let ((z, deep), count) = (planes.of(tile.plane), tile.columns.len());
         let (front, behind) = (&mut front.get_mut()[..count], &mut behind.get_mut()[..count]);
         vectorized!(_ => for row in tile.rows.clone() {
-            let ((y, down), start) = (locate(1, row, 0), (tile.plane * height + row) * width + tile.columns.start);
-            let ahead = locate(1, row + 1, 0).0 - y;
+            let ((y, down), start) = (rows.of(row), (tile.plane * height + row) * width + tile.columns.start);
+            let ahead = rows.of(row + 1).0 - y;
             let (values, dtype) = if sampling.is_linear {
                 strip.blend_plane([z, y], down, ahead, front);
                 if deep != 0.0 {
@@ -97,11 +115,11 @@ struct Strip<'a, T> {
 }
 
 impl<'a, T: Pixel> Strip<'a, T> {
-    fn new(image: &'a Image, ruler: Ruler, columns: Range<usize>, is_linear: bool) -> Self {
+    fn new(image: &'a Image, places: Places, columns: Range<usize>, is_linear: bool) -> Self {
         let (padded, size) = (columns.len().next_multiple_of(VECTOR_BYTES), size_of::<T>());
         let (mut cells, mut fractions) = (vec![0; padded], vec![0.0; padded]);
         vectorized!(_ => for (x, (cell, fraction)) in (columns.start..).zip(cells.iter_mut().zip(&mut fractions)) {
-            (*cell, *fraction) = ruler.split(ruler.position(centre(x), ruler.base(0.5, 0.5)));
+            (*cell, *fraction) = places.of(x);
         });
         // Positions are monotonic, so the two ends tell for all between.
         let (first, end) = (cells[0].min(cells[padded - 1]), cells[0].max(cells[padded - 1]) + 2);

@@ -24,7 +24,7 @@ const PART: usize = 16;
 impl Resample for Cpu {
     fn resample(&self, image: &Image, sampling: &Sampling, dtype: DType) -> Result<Image> {
         let output = Output::new(dtype, sampling.shape)?;
-        with_pixel!(image.dtype, T => match aligned::applies(sampling) {
+        with_pixel!(image.dtype, T => match sampling.keeps_axes() {
             true => aligned::fill::<T>(image, sampling, &output),
             false => fill::<T>(image, sampling, &output),
         });

@@ -6,11 +6,13 @@ mod objects;
 pub mod regions {
     use numpy::{PyArray1, PyReadonlyArrayDyn};
     use pyo3::prelude::*;
+    use pyo3::types::IntoPyDict;
 
     #[pymodule_export]
     use super::objects::PyObjects;
-    use super::objects::rows;
-    use crate::algorithm::graph;
+    use super::objects::{Table, column, columns, rows};
+    use crate::algorithm::{graph, skeleton, texture};
+    use crate::cpu::memory::collected;
     use crate::python::call::{ArgumentError, work};
 
     type Indices<'py> = Bound<'py, PyArray1<i64>>;
@@ -50,6 +52,40 @@ pub mod regions {
     ) -> PyResult<Bound<'py, PyArray1<bool>>> {
         let points = rows(points);
         Ok(PyArray1::from_vec(py, work(py, || Ok(graph::spaced_out(&points, distance)))?))
+    }
+
+    /// A column for each of Haralick's features. [`texture::features`] describes the cells.
+    #[pyfunction]
+    fn texture_features<'py>(
+        py: Python<'py>,
+        cells: PyReadonlyArrayDyn<u64>,
+        objects: usize,
+        levels: std::num::NonZero<u16>,
+    ) -> Table<'py> {
+        let cells = rows(cells);
+        let found = work(py, || Ok(texture::features(&cells, objects, levels.get().into())))?;
+        let of_feature = |index: usize| column(py, collected(found.iter().map(|row| row[index])));
+        texture::NAMES.into_iter().zip((0..).map(of_feature)).into_py_dict(py)
+    }
+
+    /// The columns of [`skeleton::Skeleton`].
+    #[pyfunction]
+    fn traced_skeleton<'py>(
+        py: Python<'py>,
+        places: PyReadonlyArrayDyn<i64>,
+        sizes: [f64; 3],
+    ) -> Table<'py> {
+        let places = rows(places);
+        let skeleton::Skeleton { parts, branches, junctions, ends, lengths } =
+            work(py, || Ok(skeleton::traced(&places, sizes)))?;
+        [
+            ("parts", column(py, parts)),
+            ("branches", column(py, branches)),
+            ("junctions", column(py, junctions)),
+            ("ends", columns(py, ends)?),
+            ("lengths", column(py, lengths)),
+        ]
+        .into_py_dict(py)
     }
 
     /// Each node's connected group, counted from 0.

@@ -14,7 +14,7 @@ use crate::python::call::ArgumentError;
 use crate::python::device::PyDevice;
 use crate::python::image::PyImage;
 
-type Table<'py> = PyResult<Bound<'py, PyDict>>;
+pub type Table<'py> = PyResult<Bound<'py, PyDict>>;
 
 pub fn rows<T: Element + Pod, const N: usize>(array: PyReadonlyArrayDyn<T>) -> Vec<[T; N]> {
     let array = array.as_array();
@@ -25,12 +25,12 @@ pub fn rows<T: Element + Pod, const N: usize>(array: PyReadonlyArrayDyn<T>) -> V
     copy
 }
 
-fn column<T: Element>(py: Python<'_>, values: Vec<T>) -> Bound<'_, PyAny> {
+pub fn column<T: Element>(py: Python<'_>, values: Vec<T>) -> Bound<'_, PyAny> {
     PyArray1::from_vec(py, values).into_any()
 }
 
 /// A column whose entries are arrays.
-fn columns<T: Element, const N: usize>(
+pub fn columns<T: Element, const N: usize>(
     py: Python<'_>,
     rows: Vec<[T; N]>,
 ) -> PyResult<Bound<'_, PyAny>> {
@@ -189,6 +189,23 @@ impl PyObjects {
             ("intensity", column(py, collected(pairs.iter().map(|pair| pair.intensity)))),
         ]
         .into_py_dict(py)
+    }
+
+    /// With the pixel's `sizes` along z, y and x, their diameters are measured too.
+    fn hulls<'py>(&self, py: Python<'py>, is_stack: bool, sizes: Option<[f64; 3]>) -> Table<'py> {
+        let labels = self.labels.get();
+        let hulls =
+            labels.measure(py, |backend, _| self.objects.hulls(backend, is_stack, sizes))?;
+        [
+            ("pixels", column(py, collected(hulls.iter().map(|hull| hull.pixels as f64)))),
+            ("diameter", column(py, collected(hulls.iter().map(|hull| hull.diameter)))),
+        ]
+        .into_py_dict(py)
+    }
+
+    fn euler_numbers<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let labels = self.labels.get();
+        Ok(column(py, labels.measure(py, |backend, _| self.objects.euler_numbers(backend))?))
     }
 
     /// `values` are the bits of a 32-bit type.

@@ -6,7 +6,10 @@ import bisect
 import itertools
 import math
 from collections.abc import Iterator, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 Box: TypeAlias = tuple[slice, ...]
 """With explicit ends, in the coordinates of the whole image."""
@@ -37,6 +40,12 @@ def within(inner: Box, outer: Box) -> Box:
     return tuple(
         slice(a.start - b.start, a.stop - b.start) for a, b in zip(inner, outer, strict=True)
     )
+
+
+def lie_in(places: NDArray[Any], box: Box) -> NDArray[np.bool_]:
+    """For each row of indices."""
+    ends = [part.stop for part in box]
+    return np.asarray(((places >= corner_of(box)) & (places < ends)).all(axis=1))
 
 
 class Grid:

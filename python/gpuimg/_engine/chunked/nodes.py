@@ -157,7 +157,7 @@ class Part:
 
     def __init__(self, node: Derived, frame: Index, box: Box, given: Given) -> None:
         self._node, self.frame, self.box, self.given = node, frame, box, given
-        self.window = node.window(frame, box) or box
+        self.window, self.frame_shape = node.window(frame, box) or box, node.shape
 
     def images(self, halo: Sequence[int] | None = None) -> list[Array]:
         """The window of each source. ``halo`` narrows it, if less turns out to be enough."""

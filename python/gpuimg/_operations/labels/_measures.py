@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import functools
-import itertools
-import math
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,11 +13,12 @@ from gpuimg._base.arguments import number, sequence
 from gpuimg._base.errors import ArgumentError, ArgumentTypeError
 from gpuimg._engine import ImageLike
 from gpuimg._operations._footprints import pixel_sizes
-from gpuimg._operations._objects import Column, Objects, ShapeTable, quotient
-from gpuimg._operations.labels._outlines import boundary, boundary_table
+from gpuimg._operations._objects import Column, Objects, quotient
 from gpuimg._operations.labels._ranks import percentiles_within
+from gpuimg._operations.labels._shapes import Shapes, shape_tables
 
 _FROM_SUMS = ["sum", "mean", "std", "min", "max"]
+_WEIGHTED = "centroid_weighted"
 _PERCENTILE = re.compile(r"p(\d+(?:\.\d+)?)")
 
 
@@ -46,7 +44,8 @@ def measured(
         properties = sequence(properties, "properties")
         if not all(isinstance(name, str) for name in properties):
             raise ArgumentTypeError("properties must be the names of columns")
-    makers = _shape_columns(objects)
+    shapes = Shapes(objects)
+    makers = shapes.usual()
     shares = [f"p{number(share, 'each percentile'):.12g}" for share in percentiles]
     asked = [name.partition("-")[0].removeprefix("intensity_") for name in properties or []]
     statistics = [*_FROM_SUMS, "median", *shares, *filter(_PERCENTILE.fullmatch, asked)]
@@ -56,9 +55,13 @@ def measured(
         for statistic in statistics
     }
     offered = [*makers, *of_channels]
-    makers |= {"label": lambda: objects.ids, "num_pixels": lambda: objects.area.astype(np.int64)}
-    makers.setdefault("area", makers.get("volume", makers["num_pixels"]))
-    known = list(dict.fromkeys([*offered, *makers]))
+    makers |= shapes.on_request()
+    of_channels |= {
+        f"{_WEIGHTED}-{n}{'-' * bool(channel)}{channel}": (channel, f"{_WEIGHTED}-{n}")
+        for channel in channels
+        for n in range(shapes.axes)
+    }
+    known = list(dict.fromkeys([*offered, *makers, *of_channels]))
     wanted = [*(offered if properties is None else properties), *(f"intensity_{s}" for s in shares)]
     names = _matching(wanted, known, bool(channels))
 
@@ -66,7 +69,8 @@ def measured(
     for channel, statistic in (of_channels[name] for name in names if name in of_channels):
         needed.setdefault(channel, []).append(statistic)
     images = {channel: as_array(channels[channel], objects.labels.device) for channel in needed}
-    objects.fetch(*_shape_tables(objects, names), images=images.values())
+    shapes.wants_diameters = "feret_diameter_max" in names
+    objects.fetch(*shape_tables(objects, names), images=images.values())
     found = {
         (channel, statistic): column
         for channel, image in images.items()
@@ -87,85 +91,24 @@ def _matching(properties: Sequence[str], known: Sequence[str], has_channels: boo
     return list(dict.fromkeys(names))
 
 
-def _shape_tables(objects: Objects, names: Sequence[str]) -> list[ShapeTable]:
-    """Those from which the columns follow."""
-    tables: list[ShapeTable] = ["extents"]
-    if any(name.startswith("axis_") for name in names):
-        tables.append("second_moments")
-    if "perimeter" in names or "surface_area" in names:
-        tables.append(boundary_table(objects))
-    return tables
-
-
-def _shape_columns(objects: Objects) -> dict[str, Callable[[], Column]]:
-    axes = max(objects.labels.ndim, 1)
-    sizes = np.array(pixel_sizes(objects.labels)[::-1][:axes])
-
-    @functools.cache
-    def lengths() -> Column:
-        spreads = _eigenvalues(_covariances(objects, sizes))
-        return np.asarray(np.sqrt(spreads.clip(0) * (20 if axes == 3 else 16)))
-
-    def length(rank: int) -> Column:
-        return lengths()[:, rank].copy()
-
-    def centroid(axis: int) -> Column:
-        return np.asarray(quotient(objects.sums[:, axis], objects.area) * sizes[axis])
-
-    def start(axis: int) -> Column:
-        return objects.lowest[:, axis].astype(np.int64)
-
-    def end(axis: int) -> Column:
-        return objects.highest[:, axis].astype(np.int64) + 1
-
-    makers: dict[str, Callable[[], Column]] = {
-        "volume" if axes == 3 else "area": lambda: objects.area * math.prod(sizes)
-    }
-    for n, axis in enumerate(reversed(range(axes))):
-        makers[f"centroid-{n}"] = functools.partial(centroid, axis)
-    for n, (side, axis) in enumerate(itertools.product((start, end), reversed(range(axes)))):
-        makers[f"bbox-{n}"] = functools.partial(side, axis)
-    if axes > 1:
-        ranks = {"major": -1, "middle": 1, "minor": 0} if axes == 3 else {"major": -1, "minor": 0}
-        makers |= {
-            f"axis_{name}_length": functools.partial(length, index) for name, index in ranks.items()
-        }
-        makers["surface_area" if axes == 3 else "perimeter"] = functools.partial(boundary, objects)
-    return makers | {"touches_border": objects.touch_border}
-
-
-def _covariances(objects: Objects, sizes: Column) -> Column:
-    """Entry by entry: broadcasting needs buffers, and NumPy crashes if ``ulimit -v`` denies one."""
-    moments, area = objects.shape_table("second_moments"), objects.area.astype(float)
-    matrices = np.empty((len(objects), len(sizes), len(sizes)))
-    for row, column in np.ndindex(matrices.shape[1:]):
-        matrices[:, row, column] = moments[:, row, column] * (sizes[row] * sizes[column]) / area
-    return matrices
-
-
-def _eigenvalues(matrices: Column) -> Column:
-    """Of symmetric matrices, in rising order. In 2D a formula is many times faster than LAPACK."""
-    if matrices.shape[1] != 2:
-        return np.asarray(np.linalg.eigvalsh(matrices))
-    xx, xy, yy = matrices[:, 0, 0], matrices[:, 0, 1], matrices[:, 1, 1]
-    larger = (xx + yy) / 2 + np.hypot((xx - yy) / 2, xy)
-    smaller = (xx * yy - xy * xy) / np.where(larger > 0, larger, 1)
-    return np.stack([np.minimum(smaller, larger), larger], axis=1)
-
-
 def _intensity_columns(
     objects: Objects, image: Array, statistics: Sequence[str]
 ) -> dict[str, Column]:
     shares = {
         name: 50 if name == "median" else float(name[1:])
         for name in statistics
-        if name not in _FROM_SUMS
+        if name == "median" or _PERCENTILE.fullmatch(name)
     }
     for share in shares.values():
         if not 0 <= share <= 100:
             raise ArgumentError(f"percentiles must be between 0 and 100, not {share}")
-    sums = objects.intensities(image)
+    is_weighted = any(name.startswith(_WEIGHTED) for name in statistics)
+    sums = objects.intensities(image, moments=is_weighted)
     columns = {name: np.array(getattr(sums, name)) for name in statistics if name in _FROM_SUMS}
+    if is_weighted and sums.moments is not None:
+        axes = max(objects.labels.ndim, 1)
+        for n, size in enumerate(pixel_sizes(objects.labels)[-axes:]):
+            columns[f"{_WEIGHTED}-{n}"] = quotient(sums.moments[:, axes - 1 - n], sums.sum) * size
     if shares:
         columns |= zip(shares, percentiles_within(objects, image, [*shares.values()]), strict=True)
     return columns

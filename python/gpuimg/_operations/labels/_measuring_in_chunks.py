@@ -3,24 +3,29 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 
+from gpuimg._array import Array
+from gpuimg._array.devices import device
 from gpuimg._base.errors import ArgumentError
+from gpuimg._engine import step
 from gpuimg._engine.chunked import graphs
 from gpuimg._engine.chunked.boxes import Box, Index, corner_of, lengths_of
 from gpuimg._engine.chunked.image import Lazy, alike, derive, ready, survey
 from gpuimg._engine.chunked.nodes import Part
 from gpuimg._engine.chunked.sources import CHUNK_PIXELS, as_lazy
 from gpuimg._engine.frames import COLUMNS, joined_tables
-from gpuimg._operations._objects import Column, Objects
+from gpuimg._operations._objects import Column, Objects, paired
 from gpuimg._operations.labels._measures import measured, named_channels, unit_column
 from gpuimg._operations.labels._tallies import MergedObjects, is_by_place, tallies
 
 # Floats are rounded to a unit for each run, and runs end at multiples of this along x.
 _LONGEST_RUN = 256
+
+_Measure: TypeAlias = Callable[..., dict[str, Column]]
 
 
 def measured_in_chunks(
@@ -33,7 +38,11 @@ def measured_in_chunks(
     found = [MergedObjects(tally, labels) for tally in graphs.computed(tallies(labels, images))]
     tables = [_merged_columns(objects, names, channels) for objects in found]
     if rest := [name for name in names if name not in tables[0]]:
-        pieces = _by_object(labels, channels, dict(zip(frames, found, strict=True)), rest)
+
+        def of_rest(objects: Objects, *pixels: Array) -> dict[str, Column]:
+            return measured(objects, dict(zip(channels, pixels, strict=True)), rest, ())
+
+        pieces = _by_object(labels, images, dict(zip(frames, found, strict=True)), of_rest)
         tables = [table | more for table, more in zip(tables, pieces, strict=True)]
     columns = [COLUMNS[name] for name in labels.axes.names[: len(labels.frames)]]
     keyed = zip(frames, tables, strict=True)
@@ -80,17 +89,19 @@ def _merged_columns(
 
 def _by_object(
     labels: Lazy,
-    channels: Mapping[str, Lazy],
+    channels: Sequence[Lazy],
     found: Mapping[Index, MergedObjects],
-    names: list[str],
+    measure: _Measure,
 ) -> list[dict[str, Column]]:
     """Each object is measured whole, by the chunk that holds its box's first corner."""
+    with device("cpu"):
+        empty = _with_ids(Objects(labels.probe()), [image.probe() for image in channels], measure)
+    names = list(empty)[1:]
     shares = {
         (frame, corner): share
         for frame, objects in found.items()
         for corner, share in _shared_out(objects, labels, names).items()
     }
-    keys = list(channels)
 
     def window(frame: Index, box: Box) -> Box | None:
         share = shares.get((frame, corner_of(box)))
@@ -101,20 +112,36 @@ def _by_object(
             return []
         ids, *images = part.images()
         objects = Objects(ids, origin=part.origin)
-        columns = measured(objects, dict(zip(keys, images, strict=True)), ["label", *names], ())
+        columns = _with_ids(objects, images, measure)
         rows = np.searchsorted(objects.ids, shares[part.frame, corner_of(part.box)][1])
         return [{name: column[rows] for name, column in columns.items()}]
 
     def in_order(pieces: list[dict[str, Column]]) -> dict[str, Column]:
-        table = joined_tables(({}, piece) for piece in pieces) or dict.fromkeys(
-            ["label", *names], np.zeros(0)
-        )
+        table = joined_tables(({}, piece) for piece in pieces) or empty
         order = np.argsort(table["label"])
-        return {name: table[name][order] for name in names}
+        return {name: column[order] for name, column in table.items()}
 
     return graphs.computed(
-        survey(derive(columns_of, [labels, *channels.values()], window=window), finish=in_order)
+        survey(derive(columns_of, [labels, *channels], window=window), finish=in_order)
     )
+
+
+def _with_ids(objects: Objects, images: Sequence[Array], measure: _Measure) -> dict[str, Column]:
+    columns = measure(objects, *images)
+    return {"label": objects.ids} | columns
+
+
+def _table_in_chunks(labels: Lazy, *images: Lazy, columns: _Measure) -> dict[str, Column]:
+    (tally,) = graphs.computed(tallies(labels))
+    return _by_object(labels, images, {(): MergedObjects(tally, labels)}, columns)[0]
+
+
+@step(chunks=_table_in_chunks)
+def table_of_objects(labels: Array, *images: Array, columns: _Measure) -> dict[str, Column]:
+    """For one frame: the ids, and what ``columns(objects, *images)`` finds within each object."""
+    for image in images:
+        labels, _ = paired(labels, image)
+    return _with_ids(Objects(labels), images, columns)
 
 
 def _shared_out(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from gpuimg._array import Array, compute
 from gpuimg._base.arguments import number
 from gpuimg._base.errors import ArgumentError
 from gpuimg._engine import step
-from gpuimg._engine.chunked.boxes import corner_of
+from gpuimg._engine.chunked.boxes import corner_of, lie_in
 from gpuimg._engine.chunked.held import held
 from gpuimg._engine.chunked.image import Lazy, derive, survey
 from gpuimg._engine.chunked.nodes import Part
@@ -65,12 +65,6 @@ def _limits(lengths: Sequence[float], image: Lazy) -> list[int]:
     return [math.ceil(length) for length in lengths[-image.ndim :]]
 
 
-def _lie_in(places: Column, box: tuple[slice, ...]) -> Column:
-    return np.asarray(
-        ((places >= corner_of(box)) & (places < [part.stop for part in box])).all(axis=1)
-    )
-
-
 def _grown_in_chunks(spots: Lazy, mask: Lazy, max_extent: float) -> Lazy:
     limits = _limits([number(max_extent, "max_extent")] * 3, mask)
 
@@ -103,20 +97,25 @@ class Splitting(NamedTuple):
     least_distance: float
     """Between two seeds."""
 
-    def depth(self, mask: Array) -> Array:
-        capped = compute("minimum(a, b)", None, a=distance_transform(mask), b=self.deepest)
-        return gaussian_blur(capped, None, *self.sigmas)
+    def depth(self, weights: Array) -> Array:
+        formula = "minimum(a, b) * sqrt(c)"
+        deep = compute(formula, None, a=distance_transform(weights), b=self.deepest, c=weights)
+        return gaussian_blur(deep, None, *self.sigmas)
 
 
-def _split_in_chunks(mask: Lazy, how: Splitting, max_extent: float, unit: str | None) -> Lazy:
+def _flooded(depth: Array, weights: Array, seeds: Array) -> Array:
+    return watershed(compute("-a * b", None, a=depth, b=weights), seeds, mask=weights)
+
+
+def _split_in_chunks(weights: Lazy, how: Splitting, max_extent: float) -> Lazy:
     """One pass finds the seeds of the whole frame, and the next floods from them."""
-    probe, mask = mask.probe(), held(mask, "bool")
+    probe = weights.probe()
     limits, sizes = (
-        _limits(in_pixels(probe, max_extent, unit, "max_extent"), mask),
+        _limits(in_pixels(probe, max_extent, None, "max_extent"), weights),
         pixel_sizes(probe),
     )
-    clumps, spacing = _clumps(mask, limits), np.array(sizes[-mask.ndim :])
-    blur = np.multiply(how.sigmas[::-1], 4)[-mask.ndim :].astype(int)
+    clumps, spacing = _clumps(weights, limits), np.array(sizes[-weights.ndim :])
+    blur = np.multiply(how.sigmas[::-1], 4)[-weights.ndim :].astype(int)
 
     def halo(found: _Clumps) -> list[int]:
         """The clumps, their pixels' neighbours, the blur of those, and the way out."""
@@ -125,7 +124,7 @@ def _split_in_chunks(mask: Lazy, how: Splitting, max_extent: float, unit: str | 
     def own_summits(part: Part, found: _Clumps) -> list[Summits]:
         inside = part.image(halo(found))
         every = summits(how.depth(inside), 0, inside, corner_of(part.window))
-        ours = _lie_in(every.places, part.box)
+        ours = lie_in(every.places, part.box)
         return [Summits(*(column[ours] for column in every))]
 
     def peaks(parts: list[Summits]) -> Column:
@@ -134,20 +133,60 @@ def _split_in_chunks(mask: Lazy, how: Splitting, max_extent: float, unit: str | 
 
     def flooded(part: Part, found: _Clumps, places: Column) -> Array:
         inside = part.image(halo(found))
-        rows = np.flatnonzero(_lie_in(places, part.window))
+        rows = np.flatnonzero(lie_in(places, part.window))
         seeds = seeds_at(inside, places[rows] - corner_of(part.window), rows + 1)
-        return watershed(-how.depth(inside), seeds, mask=inside)
+        return _flooded(how.depth(inside), inside, seeds)
 
     widest = halo(_Clumps(np.array(limits), max(limits * spacing)))
-    seeds = survey(derive(own_summits, [mask], halo=widest, tables=[clumps]), finish=peaks)
-    return held(derive(flooded, [mask], np.uint32, halo=widest, tables=[clumps, seeds]), "uint32")
+    seeds = survey(derive(own_summits, [weights], halo=widest, tables=[clumps]), finish=peaks)
+    return held(
+        derive(flooded, [weights], np.uint32, halo=widest, tables=[clumps, seeds]), "uint32"
+    )
 
 
 @step(chunks=_split_in_chunks)
-def split_clumps(mask: Array, how: Splitting, max_extent: float, unit: str | None) -> Array:
-    """Labels from a watershed of the mask's depth, with a seed on each of its peaks."""
-    depth = how.depth(mask)
+def split_clumps(weights: Array, how: Splitting, max_extent: float) -> Array:
+    """Labels from a watershed of the depth in the pixels that are not 0, with a seed on each peak.
+
+    Seeds are drawn to high weights, and the lines between objects to low ones.
+    """
+    depth = how.depth(weights)
     seeds = find_peaks(
-        depth, min_distance=how.least_distance, threshold=0, mask=mask, as_labels=True
+        depth, min_distance=how.least_distance, threshold=0, mask=weights, as_labels=True
     )
-    return watershed(-depth, seeds, mask=mask)
+    return _flooded(depth, weights, seeds)
+
+
+def _from_marks_in_chunks(mask: Lazy, mark: Callable[[Array], Array], max_extent: float) -> Lazy:
+    probe, mask = mask.probe(), held(mask, "bool")
+    limits = _limits(in_pixels(probe, max_extent, None, "max_extent"), mask)
+    clumps, spacing = _clumps(mask, limits), np.array(pixel_sizes(probe)[-mask.ndim :])
+
+    def halo(found: _Clumps) -> list[int]:
+        return [int(length) for length in found.extents + 1 + np.ceil(found.depth / spacing)]
+
+    def marks(part: Part, found: _Clumps) -> Array:
+        return mark(distance_transform(part.image(halo(found))))
+
+    def flooded(part: Part, found: _Clumps) -> Array:
+        seeds, inside = part.images(halo(found))
+        return _flooded_from(distance_transform(inside), seeds, inside)
+
+    widest = halo(_Clumps(np.array(limits), max(limits * spacing)))
+    marked = derive(marks, [mask], bool, halo=widest, tables=[clumps])
+    seeds = held(connected_in_chunks(marked, diagonals=True), "uint32")
+    return derive(flooded, [seeds, mask], np.uint32, halo=widest, tables=[clumps])
+
+
+def _flooded_from(depth: Array, seeds: Array, mask: Array) -> Array:
+    return watershed(-depth, seeds, mask=mask, connectivity="box")
+
+
+@step(chunks=_from_marks_in_chunks)
+def flood_from_marks(mask: Any, mark: Callable[[Array], Array], max_extent: float) -> Array:
+    """Labels from a watershed of the mask's depth, from the seeds that ``mark`` finds in that.
+
+    It must look at each clump alone.
+    """
+    depth = distance_transform(mask)
+    return _flooded_from(depth, connected(mark(depth), diagonals=True), mask)

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from gpuimg._array import Array, compute
-from gpuimg._core import regions
+from gpuimg._array import Array, compute, pixels_of
+from gpuimg._array.keys import check_indexable
+from gpuimg._base.axes import plain_axes
+from gpuimg._core import layout, regions
 from gpuimg._engine import MaskLike
 from gpuimg._operations._filtering import filtered
 from gpuimg._operations._footprints import pixel_sizes, radii
@@ -27,26 +30,34 @@ class Summits(NamedTuple):
 
 def summits(image: Array, level: float, mask: MaskLike | None, origin: Sequence[int]) -> Summits:
     """``origin`` is where the image lies in a larger one."""
-    known = compute("where(a == a, a, -inf)", None, a=image) if image.dtype.kind == "f" else image
+    known = image
+    if image.dtype.kind == "f" and image.size and math.isnan(pixels_of(image).extremes()[0]):
+        known = compute("where(a == a, a, -inf)", None, a=image)
     tops = filtered(known, "maximum", radii(image, 1, 1, 1))
     found = compute(
         "a == b and a > c and d", None, a=known, b=tops, c=level, d=1 if mask is None else mask
     )
-    places = np.transpose([axis.get() for axis in found.nonzero()]) + np.array(origin, np.int64)
+    check_indexable(found)
+    listed, count = layout.nonzero(pixels_of(found))
+    indices = Array(listed, (count,), plain_axes(1))
+    places = np.transpose(np.unravel_index(indices.get(), found.shape)) + np.array(origin, np.int64)
+    heights = compute("a[b]", None, a=image, b=indices).get().astype(float)
+    plateaus = compute("a[b]", None, a=connected(found, diagonals=True), b=indices).get()
+    if plateaus.max(initial=0) == count:
+        return Summits(places, heights, places)
     points = _points(places, pixel_sizes(image))
-    plateaus = connected(found, diagonals=True)[found].get()
     sums = np.transpose([np.bincount(plateaus, axis) for axis in points.T])
     offsets = points - sums[plateaus] / np.bincount(plateaus)[plateaus, None]
     order = np.lexsort(((offsets**2).sum(axis=1), plateaus))
     chosen = order[np.diff(plateaus[order], prepend=0) > 0]
     firsts = places[np.unique(plateaus, return_index=True)[1]]
-    return Summits(places[chosen], image[found].get()[chosen].astype(float), firsts)
+    return Summits(places[chosen], heights[chosen], firsts)
 
 
 def _points(places: Column, sizes: Sequence[float]) -> Column:
-    return np.asarray(
-        np.pad(places, [(0, 0), (3 - places.shape[1], 0)]) * np.divide(sizes, sizes[2])
-    )
+    points, lacking = np.zeros((len(places), 3)), 3 - places.shape[1]
+    points[:, lacking:] = places * np.divide(sizes, sizes[2])[lacking:]
+    return points
 
 
 def spaced(found: Summits, sizes: Sequence[float], distance: float) -> Column:

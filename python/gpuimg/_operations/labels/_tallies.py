@@ -12,7 +12,16 @@ from gpuimg._engine.chunked.image import Lazy, derive, survey
 from gpuimg._engine.chunked.nodes import Part
 from gpuimg._operations._objects import Column, Extents, Objects
 
-_BY_PLACE = ("label", "area", "volume", "num_pixels", "centroid", "bbox", "touches_border")
+_BY_PLACE: tuple[str, ...] = (
+    "label",
+    "area",
+    "volume",
+    "num_pixels",
+    "centroid",
+    "bbox",
+    "touches_border",
+)
+_BY_PLACE += ("area_bbox", "extent", "equivalent_diameter_area")
 
 
 def is_by_place(column: str) -> bool:

@@ -55,6 +55,21 @@ def measure(
     - ``intensity_sum``, ``_mean``, ``_std``, ``_min``, ``_max`` and ``_median``. A NaN makes its
       object's values NaN.
 
+    These come only if ``properties`` names them:
+
+    - ``num_pixels``; ``equivalent_diameter_area``, of the disc or ball of the same size.
+    - ``eccentricity``, from 0 for a disc toward 1 for a line, and ``orientation``, the angle in
+      radians from the y axis to the major axis, from -π/2 to π/2. Both are for 2D.
+    - ``area_bbox``, and ``extent``: the share of that box which the object fills.
+    - ``area_convex``, of the pixels in the convex hull; ``solidity``, the share of those which the
+      object fills; ``feret_diameter_max``, the longest distance across them.
+    - ``euler_number``: the object's parts less its holes, or in 3D less its tunnels and plus its
+      cavities. Pixels that touch by a corner are connected.
+    - ``circularity`` in 2D, ``4π area / perimeter²``: about 0.9 for a large disc, whose perimeter
+      follows the pixels, and above 1 for a very small one. ``sphericity`` in 3D: the surface of a
+      ball of the same volume, over ``surface_area``.
+    - ``centroid_weighted-0`` and so on: the centre of the intensities.
+
     Time points are measured one by one, and a first column ``frame`` tells them apart; so does
     ``channel`` if the labels have channels.
 
@@ -67,8 +82,8 @@ def measure(
         column, as in ``intensity_mean-dapi``. Channels that the image has and the labels lack are
         named by number.
     properties : sequence of str, optional
-        The columns to compute, with or without the part after the dash; by default all those above.
-        It may also ask for ``num_pixels``. ``label`` and ``unit`` always come along.
+        The columns to compute, with or without the part after the dash; by default those of the
+        first list. ``label`` and ``unit`` always come along.
     percentiles : sequence of float, optional
         From 0 to 100. Each adds a column such as ``intensity_p90``.
 

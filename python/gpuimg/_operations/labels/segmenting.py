@@ -2,30 +2,22 @@
 
 from __future__ import annotations
 
-import math
-
 from numpy.typing import DTypeLike
 
 from gpuimg._array import Array, as_array
-from gpuimg._base.errors import ArgumentError
 from gpuimg._engine import (
     STEP_BY_STEP,
     Destination,
     ImageLike,
     MaskLike,
     Reach,
-    model_of,
     operation,
     reused,
 )
-from gpuimg._operations._footprints import in_pixels, pixel_sizes
-from gpuimg._operations.labels._choosing import keep_objects
 from gpuimg._operations.labels._connecting import connected
 from gpuimg._operations.labels._growing import grown, masked, shrunk, step_count
-from gpuimg._operations.labels._splitting import Splitting, grow_within_clumps, split_clumps
-from gpuimg._operations.labels.flooding import fill_holes
+from gpuimg._operations.labels._splitting import grow_within_clumps
 from gpuimg._operations.linear.gaussian import gaussian_blur
-from gpuimg._operations.morphology.background import subtract_background
 from gpuimg._operations.morphology.peaks import detect_maxima_box
 from gpuimg._operations.statistics.thresholds import threshold_otsu
 
@@ -33,12 +25,9 @@ __all__ = [
     "eroded_otsu_labeling",
     "gauss_otsu_labeling",
     "masked_voronoi_labeling",
-    "segment_nuclei",
     "voronoi_labeling",
     "voronoi_otsu_labeling",
 ]
-
-_DIAMETERS_IN_A_CLUMP = 5
 
 
 def _blurred(image: ImageLike, sigma: float) -> Array:
@@ -275,73 +264,3 @@ def eroded_otsu_labeling(
     mask = threshold_otsu(_blurred(image, outline_sigma), dtype="bool")
     steps = step_count(number_of_erosions, "number_of_erosions")
     return _voronoi(shrunk(mask, 0, steps), mask)
-
-
-@operation(
-    result="uint32", reach=Reach.FRAME, gives_ids=True, categories=["label"], chunks=STEP_BY_STEP
-)
-def segment_nuclei(
-    image: ImageLike,
-    destination: Destination = None,
-    *,
-    diameter: float,
-    unit: str | None = None,
-    max_extent: float | None = None,
-    dtype: DTypeLike | None = None,
-) -> Array:
-    """Label bright, roundish objects of about a given diameter, and split those that touch.
-
-    All steps follow the image's spacing, so a stack is segmented on its own grid. They are: blur,
-    ``subtract_background``, Otsu's threshold, ``fill_holes``, and a ``watershed`` from the peaks of
-    the smoothed distance to the background. Specks under a quarter of the diameter are dropped.
-
-    Otsu's threshold always finds some foreground, so an image without objects gives false ones.
-
-    Parameters
-    ----------
-    image : array_like
-        An image of bright objects on a dark background.
-    destination : array, optional
-        An array to write the result into.
-    diameter : float
-        That of a typical object. It counts pixels along x unless ``unit`` is given, and must come
-        to at least 2 pixels.
-    unit : str, optional
-        The unit of ``diameter``, such as "um". The image must then have a spacing and a unit.
-    max_extent : float, optional
-        In a lazy image, a clump of touching nuclei longer than this is an error. It is in the unit
-        of the diameter, and five times that by default.
-    dtype : dtype, optional
-        The result's type, instead of uint32. It must be able to hold every id.
-
-    Returns
-    -------
-    Array
-        The labels. Ids run from 1 without gaps.
-
-    See Also
-    --------
-    voronoi_otsu_labeling : Splits objects by their intensity instead of their shape.
-
-    Examples
-    --------
-    >>> int(gpuimg.segment_nuclei(gpuimg.sample_nuclei(count=60), diameter=36).max())
-    60
-    """
-    model = model_of(image)
-    z, y, x = widths = in_pixels(model, diameter, unit, "diameter")
-    if x < 2:
-        raise ArgumentError(f"diameter={diameter} is only {x:.3g} pixels; it must be at least 2")
-    how = Splitting(
-        sigmas=(x / 16, y / 16, z / 16),
-        deepest=10 * x * pixel_sizes(model)[2],
-        least_distance=0.5 * x,
-    )
-    ball = [1, 1, math.pi / 4, math.pi / 6][model.ndim]
-    smallest = ball * math.prod(width / 4 for width in widths[3 - model.ndim :])
-    extent = _DIAMETERS_IN_A_CLUMP * diameter if max_extent is None else max_extent
-
-    signal = subtract_background(gaussian_blur(image, None, *how.sigmas), radius=1.5 * x)
-    mask = fill_holes(threshold_otsu(signal), dtype="bool")
-    labels = split_clumps(mask, how, extent, unit)
-    return keep_objects(labels, lambda objects: objects.area >= smallest, relabel=True)

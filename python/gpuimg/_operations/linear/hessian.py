@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import itertools
 import math
 from typing import Any
 
@@ -15,7 +14,7 @@ from gpuimg._base.errors import ArgumentError
 from gpuimg._engine import Destination, ImageLike, Reach, operation
 from gpuimg._operations._filtering import near
 from gpuimg._operations._footprints import Radii, fixed_halo, in_pixels
-from gpuimg._operations.linear._gaussian import gaussian_filtered
+from gpuimg._operations.linear._curvatures import EIGENVALUES, pairs, scaled_hessian, scaling
 
 __all__ = [
     "hessian_eigenvalues",
@@ -23,37 +22,6 @@ __all__ = [
     "sato_filter",
     "small_hessian_eigenvalue",
 ]
-
-# From xx, xy and so on. In 3D, `root` solves 4 root³ - 3 root = |cubic| by Newton's method, which
-# unlike the usual cosine gives the same bits on every device.
-_EIGENVALUES = {
-    2: """centre = (xx + yy) / 2
-    spread = sqrt(((xx - yy) / 2) ** 2 + xy ** 2)
-    small = centre - spread
-    large = centre + spread
-    """,
-    3: """centre = (xx + yy + zz) / 3
-    diagonal = (xx - centre) ** 2 + (yy - centre) ** 2 + (zz - centre) ** 2
-    spread = sqrt(diagonal / 6 + (xy ** 2 + xz ** 2 + yz ** 2) / 3)
-    shrink = where(spread > 0, 1 / spread, 0)
-    p = (xx - centre) * shrink; q = (yy - centre) * shrink; r = (zz - centre) * shrink
-    u = xy * shrink; v = xz * shrink; w = yz * shrink
-    cubic = (p * (q * r - w * w) - u * (u * r - w * v) + v * (u * w - q * v)) / 2
-    height = minimum(abs(cubic), 1)
-    root = 0.8660254 + height * (0.1618 - height * 0.0278254)
-    root = root - (root * (4 * root * root - 3) - height) / (12 * root * root - 3)
-    root = root - (root * (4 * root * root - 3) - height) / (12 * root * root - 3)
-    gap = sqrt(maximum(3 - 3 * root * root, 0))
-    small = centre - spread * where(cubic < 0, 2 * root, root + gap)
-    middle = centre + spread * where(cubic < 0, root - gap, gap - root)
-    large = centre + spread * where(cubic < 0, root + gap, 2 * root)
-    """,
-}
-
-
-@functools.cache
-def _pairs(axes: int) -> tuple[str, ...]:
-    return tuple(map("".join, itertools.combinations_with_replacement("xyz"[:axes], 2)))
 
 
 @functools.cache
@@ -67,9 +35,7 @@ def _eigenvalue_formula(name: str, axes: int) -> str:
         return f"(({at(1, 1)} - {at(1, -1)}) - ({at(-1, 1)} - {at(-1, -1)})) / 4"
 
     return (
-        "".join(f"{pair} = {difference(pair)}\n" for pair in _pairs(axes))
-        + _EIGENVALUES[axes]
-        + name
+        "".join(f"{pair} = {difference(pair)}\n" for pair in pairs(axes)) + EIGENVALUES[axes] + name
     )
 
 
@@ -215,10 +181,9 @@ def hessian_eigenvalues(
 
 @functools.cache
 def _ridge_formula(axes: int) -> str:
-    """From the derivatives dxx, dxy and so on, their factors kxx, kxy, and the best so far."""
+    """From the scaled Hessian and the best so far."""
     response = "maximum(large, 0)" if axes == 2 else "sqrt(maximum(large, 0) * maximum(middle, 0))"
-    scaling = "".join(f"{pair} = d{pair} * k{pair}\n" for pair in _pairs(axes))
-    return f"{scaling}{_EIGENVALUES[axes]}maximum({response}, best)"
+    return f"{scaling(axes)}{EIGENVALUES[axes]}maximum({response}, best)"
 
 
 def _halo(input_image: Array, sigma_maximum: float, unit: str | None, **_: Any) -> Radii:
@@ -286,12 +251,8 @@ def sato_filter(
     axes, best = max(image.ndim, 2), None
     formula = _ridge_formula(axes)
     for index in range(max(math.ceil((end - first) / step - 1e-9), 1)):
-        sigmas, operands = in_pixels(image, first + index * step, unit, "sigma"), dict[str, Any]()
-        for pair in _pairs(axes):
-            z, y, x = map(pair.count, "zyx")
-            operands[f"d{pair}"] = gaussian_filtered(image, sigmas, (z, y, x), "float32")
-            scale = math.prod(sigmas["zyx".index(axis)] for axis in pair)
-            operands[f"k{pair}"] = scale if black_ridges else -scale
+        sigmas = in_pixels(image, first + index * step, unit, "sigma")
+        operands = scaled_hessian(image, sigmas, black_ridges)
         best = compute(formula, "float32", best=0 if best is None else best, **operands)
     assert best is not None
     return converted(best, dtype)

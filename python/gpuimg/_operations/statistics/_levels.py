@@ -96,7 +96,7 @@ def counts(image: Array, low: float, high: float) -> NDArray[np.uint64]:
     return histogram.count(pixels_of(bins), 257, (0, 256))[:256]
 
 
-def _as_fraction(total: Sum) -> Fraction | float:
+def as_fraction(total: Sum) -> Fraction | float:
     """A float only if it is not finite."""
     from fractions import Fraction  # Slow to import, and only chunks and floats need it.
 
@@ -105,7 +105,7 @@ def _as_fraction(total: Sum) -> Fraction | float:
 
 
 def exact_sum(image: Array) -> Fraction | float:
-    return _as_fraction(add_up("a", None, a=image))
+    return as_fraction(add_up("a", None, a=image))
 
 
 def sums_up_to(image: Array, low: float, level: float) -> NDArray[np.object_]:
@@ -114,7 +114,7 @@ def sums_up_to(image: Array, low: float, level: float) -> NDArray[np.object_]:
         add_up(formula, None, a=image, low=low, level=level)
         for formula in ("low <= a <= level", "where(low <= a <= level, a, 0)")
     )
-    return np.array([count.value, _as_fraction(total)], object)
+    return np.array([count.value, as_fraction(total)], object)
 
 
 def sums_of_finite(image: Array, low: float, high: float) -> NDArray[np.object_]:
@@ -140,6 +140,19 @@ def otsu_counts(image: Array, low: float, high: float) -> NDArray[np.uint64]:
 def otsu(image: Values, low: float, high: float) -> float:
     found = image.total(otsu_counts, low, high)
     return histogram.otsu_level(found.tolist(), low, high, image.dtype.name)
+
+
+def otsu_classes(image: Values, low: float, high: float, classes: int) -> tuple[float, ...]:
+    """Classes for which the image has no values lie above its highest."""
+    counts, centres = _histogram(image, low, high)
+    counts, centres = counts[counts > 0], centres[counts > 0]
+    lasts = histogram.best_classes(counts.tolist(), centres.tolist(), min(classes, len(counts)))
+    return (*centres[lasts].tolist(), *[high] * (classes - 1 - len(lasts)))
+
+
+def otsu_of_values(image: Values, low: float, high: float) -> float:
+    """As scikit-image's, where ``otsu`` is as clEsperanto's."""
+    return otsu_classes(image, low, high, 2)[0]
 
 
 def mean(image: Values, low: float, high: float) -> float:

@@ -5,17 +5,26 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from gpuimg._array import Array, as_array, axes_of, with_axes
+import numpy as np
+
+from gpuimg._array import Array, as_array, axes_of, compute, converted, pixels_of, with_axes
+from gpuimg._array.devices import device, get_device
 from gpuimg._array.reductions import along, reduce
+from gpuimg._array.shapes import permuted
 from gpuimg._base.arguments import pixel_type
+from gpuimg._base.axes import Axes
+from gpuimg._base.errors import ArgumentError
+from gpuimg._core import project
 from gpuimg._engine import ImageLike, step
 from gpuimg._engine.chunked import graphs
 from gpuimg._engine.chunked.boxes import Box, Grid, Index
 from gpuimg._engine.chunked.image import Lazy, derive
-from gpuimg._engine.chunked.nodes import Part, uploaded
+from gpuimg._engine.chunked.nodes import Part, downloaded, uploaded
 
 # By the axis that goes, those of the stack that become the rows and the columns.
 _KEPT_AXES = {"z": (1, 2), "y": (0, 2), "x": (1, 0)}
+# With fewer, most of a vector or a warp would be idle.
+_FEWEST_LINES_SIDE_BY_SIDE = 128
 
 
 def _in_chunks(image: Lazy, reduction: str, letter: str, dtype: str) -> Lazy:
@@ -83,3 +92,60 @@ def projected(source: ImageLike, reduction: str, letter: str, dtype: object) -> 
     stack = with_axes(as_array(source), 3)
     plane = along(reduction, stack, ["zyx".index(letter)], pixel_type(dtype), ddof=1)
     return plane.T if letter == "x" else plane
+
+
+def percentile_along(image: Array, axis: int, percent: float, dtype: object) -> Array:
+    kept = [index for index in range(image.ndim) if index != axis]
+    shape, axes = tuple(image.shape[index] for index in kept), axes_of(image).picked(kept)
+    if not (length := image.shape[axis]):
+        raise ArgumentError("an empty axis has no percentile")
+    if math.prod(shape[axis:]) < _FEWEST_LINES_SIDE_BY_SIDE:
+        image, axis = permuted(image, [axis, *kept]), 0
+    rank, fraction = divmod(percent / 100 * (length - 1), 1)
+    lines = math.prod(shape[:axis]), length, math.prod(shape[axis:])
+    low, high = (
+        Array(found.viewed_as(shape), shape, axes)
+        for found in project.ranked(pixels_of(image), lines, int(rank))
+    )
+    if not fraction:
+        return converted(low, dtype)
+    formula = "where(a == b or isinf(a), float32(a), a + (b / 2 - a / 2) * c)"
+    return compute(formula, dtype, a=low, b=high, c=2 * fraction)
+
+
+def _place_of(letter: object, axes: Axes) -> int | None:
+    """``None`` for the z axis of a plane."""
+    if isinstance(letter, str) and len(letter) == 1 and letter in axes.names:
+        return axes.names.index(letter)
+    if letter != "z":
+        raise ArgumentError(f"axis must be one of the image's axes {axes.names!r}, not {letter!r}")
+    return None
+
+
+def _percentile_in_chunks(image: Lazy, letter: str, percent: float, dtype: str) -> Lazy:
+    axis = _place_of(letter, image.axes)
+    if axis is None:
+        return derive(lambda part: converted(part.image(), dtype), [image], dtype)
+    if len(image.shape) == 1:
+        raise ArgumentError("a lazy line has no projection; use percentile")
+    unit = [length if index == axis else 1 for index, length in enumerate(image.shape)]
+    grid = Grid.of_about(max(image.grid.largest, math.prod(unit)), image.shape, unit)
+    place = get_device().selector
+
+    def of_lines(lines: Any) -> Any:
+        with device(place):
+            return downloaded(percentile_along(uploaded(lines), axis, percent, dtype))
+
+    meta = np.empty((0,) * (len(image.shape) - 1), dtype)
+    flat = image.array().rechunk(grid.chunks).map_blocks(of_lines, drop_axis=axis, meta=meta)
+    return Lazy.of_dask(flat, image.axes.picked(n for n in range(len(unit)) if n != axis))
+
+
+@step(chunks=_percentile_in_chunks)
+def percentile_over(source: ImageLike, letter: str, percent: float, dtype: object) -> Array:
+    """``letter`` names any axis of the whole image."""
+    image = as_array(source)
+    axis = _place_of(letter, axes_of(image))
+    return (
+        converted(image, dtype) if axis is None else percentile_along(image, axis, percent, dtype)
+    )

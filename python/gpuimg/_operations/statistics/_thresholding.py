@@ -2,22 +2,37 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from gpuimg._array import Array, as_array, compute
+from gpuimg._array import Array, as_array, compute, converted
+from gpuimg._array.indexing import read
+from gpuimg._base.errors import ArgumentError
 from gpuimg._engine import ImageLike, step
 from gpuimg._engine.chunked import graphs
 from gpuimg._engine.chunked.boxes import Index
 from gpuimg._engine.chunked.image import Lazy, added, derive, ready, survey
 from gpuimg._engine.chunked.nodes import Part
+from gpuimg._engine.windows import Window, at_once, surveyed
+from gpuimg._operations._filtering import folded
 from gpuimg._operations.statistics import _levels
 from gpuimg._operations.statistics._outliers import without_outliers
 
 _Range: TypeAlias = tuple[float, float]
-_Method: TypeAlias = Callable[[_levels.Values, float, float], float]
+_Method: TypeAlias = Callable[[_levels.Values, float, float], Any]
+"""It gives a level, or a tuple of them."""
+
+_BY_NAME: dict[str, _Method] = {
+    "otsu": _levels.otsu_of_values,
+    "isodata": _levels.isodata,
+    "li": _levels.li,
+    "mean": _levels.mean,
+    "triangle": _levels.triangle,
+    "yen": _levels.yen,
+}
 
 
 class _Tally(NamedTuple):
@@ -40,7 +55,7 @@ def _counter(choose: _Method, dtype: np.dtype[Any], low: float, high: float) -> 
     return _levels.otsu_counts if choose is _levels.otsu else _levels.counts
 
 
-def _level(values: _levels.Values, choose: _Method, low: float, high: float) -> float:
+def _level(values: _levels.Values, choose: _Method, low: float, high: float) -> Any:
     if not low < high:
         return _levels.without_contrast(low, high)
     if choose is _levels.mean:
@@ -76,19 +91,23 @@ def _in_chunks(image: Lazy, choose: _Method, dtype: str) -> Lazy:
     def merge(tallies: list[_Tally]) -> _Tally:
         return tallies[0]._replace(counts=added([tally.counts for tally in tallies]))
 
-    def level(tally: _Tally) -> float:
+    def level(tally: _Tally) -> Any:
         frame, low, high, counts = tally
         values = _levels.Values.of_chunks(image.picked(0, frame))
         question = _counter(choose, kind, low, high), low, high
         return _level(values.knowing(question, counts), choose, low, high)
 
     levels = survey(derive(counted, [image], tables=[_ranges(image)]), merge, level)
-    return derive(
-        lambda part, b: compute("a > b", dtype, a=part.image(), b=b),
-        [image],
-        dtype,
-        tables=[levels],
-    )
+    return derive(lambda part, b: _above(part.image(), b, dtype), [image], dtype, tables=[levels])
+
+
+def _above(image: Array, level: float | tuple[float, ...], dtype: object) -> Array:
+    """How many of the levels each pixel exceeds."""
+    if not isinstance(level, tuple):
+        return compute("a > b", dtype, a=image, b=level)
+    levels = {f"b{n}": each for n, each in enumerate(level)}
+    formula = folded("saturating_add", (f"uint8(a > {name})" for name in levels))
+    return compute(formula, dtype, a=image, **levels)
 
 
 def otsu_in_chunks(source: Lazy, dtype: str) -> Lazy:
@@ -100,4 +119,47 @@ def above_level(source: ImageLike, choose: _Method, dtype: object) -> Array:
     """A mask of the pixels above the level that one of the methods in ``_levels`` chooses."""
     image = as_array(source)
     level = _level(_levels.Values.of(image), choose, *_levels.finite_range(image))
-    return compute("a > b", dtype, a=image, b=level)
+    return _above(image, level, dtype)
+
+
+def _chosen(image: Array, mask: Array | None) -> Array:
+    return image if mask is None else read(image, converted(mask, "bool"))
+
+
+def _chosen_in_chunks(image: Lazy, mask: Lazy | None) -> tuple[_levels.Values, float, float]:
+    images = [image] if mask is None else [image, mask]
+
+    @functools.cache
+    def total(function: Callable[..., Any], *args: Any) -> Any:
+        def look(_: Window, chunk: Array, inside: Array | None = None) -> Any:
+            return function(_chosen(chunk, inside), *args)
+
+        return at_once(surveyed(*images, look=look), image)
+
+    sizes, ranges = zip(*total(lambda part: [(part.size, _levels.finite_range(part))]), strict=True)
+    return _levels.Values(image.dtype, sum(sizes), total), *_levels.widest(ranges)
+
+
+@step(chunks=_chosen_in_chunks)
+def _values_within(image: Array, mask: Array | None) -> tuple[_levels.Values, float, float]:
+    """Of one frame, with their finite range."""
+    pixels = _chosen(image, mask)
+    return _levels.Values.of(pixels), *_levels.finite_range(pixels)
+
+
+def level_of(image: Array, choose: _Method, mask: Array | None) -> Any:
+    """Of one frame, computed now."""
+    values, low, high = _values_within(image, mask)
+    return _level(values, choose, low, high)
+
+
+def level_by_name(image: Array, method: str, mask: Array | None) -> float:
+    if not isinstance(method, str) or method not in _BY_NAME:
+        raise ArgumentError(f"there is no method {method!r}, only {', '.join(_BY_NAME)}")
+    return float(level_of(image, _BY_NAME[method], mask))
+
+
+def range_without_outliers(image: Array) -> tuple[float, float]:
+    """Of one frame, computed now."""
+    values, low, high = _values_within(image, None)
+    return without_outliers(values, _levels.counts, low, high)[1:] if low < high else (low, high)

@@ -34,7 +34,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=["threshold", "voronoi-otsu", "nuclei"],
         help="the last two split touching objects (default: threshold, or nuclei with --diameter)",
     )
-    add("--diameter", type=float, help="of a typical nucleus: in --unit, or else in pixels along x")
+    add(
+        "--diameter",
+        type=float,
+        help="of a typical nucleus: in --unit, or else in pixels along x (default: estimated)",
+    )
+    add("--threshold", type=float, help="the intensity that nuclei exceed (default: automatic)")
     add(
         "--spot-sigma",
         type=float,
@@ -58,8 +63,8 @@ def is_batch(options: argparse.Namespace) -> bool:
 
 def run(options: argparse.Namespace) -> int:
     options.method = options.method or ("threshold" if options.diameter is None else "nuclei")
-    if (options.method == "nuclei") != (options.diameter is not None):
-        raise ArgumentError("--method nuclei needs --diameter, and the other methods take none")
+    if options.method != "nuclei" and (options.diameter, options.threshold) != (None, None):
+        raise ArgumentError("only --method nuclei takes --diameter or --threshold")
     if options.method == "voronoi-otsu" and options.sigma_z is not None:
         raise ArgumentError("--method voronoi-otsu blurs all axes alike, so it takes no --sigma-z")
     # Bad numbers should fail once, not for each image.
@@ -74,6 +79,8 @@ def run(options: argparse.Namespace) -> int:
     if not _is_folder(options.output):
         raise ArgumentError("many images need a folder for the results: -o FOLDER")
     parameters = {"command": "segment"} | {name: getattr(options, name) for name in _PARAMETERS}
+    if options.threshold is not None:  # Older manifests do not name it.
+        parameters["threshold"] = options.threshold
     return batch.run_many(options, functools.partial(_outcome, options), parameters)
 
 
@@ -126,14 +133,16 @@ def _labels(image: Any, options: argparse.Namespace) -> Array:
 
 
 def _segment(image: Any, options: argparse.Namespace, unit: str | None, diameter: float) -> Array:
-    from gpuimg._operations import labels, linear, pointwise, statistics
+    from gpuimg._operations import cells, labels, linear, pointwise, statistics
 
     if options.invert:
         white = 255 if image.dtype == "u1" else 0
         image = pointwise.subtract_image_from_scalar(image, scalar=white)
     extent = {} if options.max_extent is None else {"max_extent": options.max_extent}
     if options.method == "nuclei":
-        return labels.segment_nuclei(image, diameter=diameter, unit=unit, **extent)
+        return cells.segment_nuclei(
+            image, diameter=diameter, threshold=options.threshold, unit=unit, **extent
+        )
     if options.method == "voronoi-otsu":
         return labels.voronoi_otsu_labeling(
             image, None, options.spot_sigma, options.sigma, **extent

@@ -2,3 +2,4 @@
 
 from gpuimg._operations.statistics.projections.heights import *
 from gpuimg._operations.statistics.projections.intensities import *
+from gpuimg._operations.statistics.projections.ranks import *
