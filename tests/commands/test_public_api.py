@@ -62,6 +62,8 @@ def current():
 
 def breaks(old, new):
     """Whether some call that fits the old parameters would fail or change with the new ones."""
+    # A parameter that was required may get a default.
+    new = [p.partition("=")[0] if p.partition("=")[0] in old else p for p in new]
     by_place = [parameter for parameter in old if parameter[0] != ":" and parameter[:2] != "**"]
     added = [p for p in new if p.lstrip(":") not in {o.lstrip(":") for o in old}]
     return (
@@ -86,6 +88,7 @@ def test_the_api_keeps_what_is_recorded():
     [
         ("a b=1 d=0 :c=2 :e=0", False),
         ("a b=1 c=2", False),
+        ("a=0 b=1 :c=2", False),
         ("a d=0 b=1 :c=2", True),
         ("a b=2 :c=2", True),
         ("a :b=1 :c=2", True),

@@ -1,6 +1,7 @@
-"""The analysis of cells gives the same in chunks, at sizes where halos are smaller than the image."""
+"""The analysis of cells gives the same in chunks, on images that are larger than its halos."""
 
 import dask
+import dask.array as da
 import numpy as np
 import pytest
 from support.chunks import assert_alike, check, chunked
@@ -60,7 +61,9 @@ def test_a_cell_beyond_max_extent_is_an_error_and_no_wrong_result():
     nuclei, stain = np.zeros((20, 200), "u4"), np.full((20, 200), 100.0)
     nuclei[8:12, 3:7] = 5
     with pytest.raises(gpuimg.ArgumentError, match="farther than max_extent"):
-        gpuimg.segment_cells(chunked(nuclei, 0), stain, threshold=50, max_extent=20).compute()
+        gpuimg.segment_cells(
+            da.from_array(nuclei, 40), stain, threshold=50, max_extent=20
+        ).compute()
 
 
 @each_seed

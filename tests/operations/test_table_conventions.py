@@ -100,7 +100,7 @@ def test_tiny_images_give_a_result_or_a_clear_error(row, length):
 @those(callable)
 def test_a_tile_with_its_halo_gives_the_whole_images_bits(row):
     function, parameters, arguments = bound(row)
-    (name,) = parameters.framed
+    (name,) = (each for each in parameters.framed if arguments[each] is not None)
     ndim = np.ndim(arguments[name])
     halo = record_of(row).reach(**arguments | {name: gpuimg.array(arguments[name])})[-ndim:]
     whole = noise([2 * reach + 9 for reach in halo], "float32").round().clip(0)

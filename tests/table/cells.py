@@ -11,7 +11,7 @@ FROM_CENTRES = np.hypot(Y - 9, X - np.reshape([11, 22], (2, 1, 1)))
 PAIR = np.uint32((FROM_CENTRES.min(0) <= 6) * (FROM_CENTRES.argmin(0) + 1))
 CORES = np.uint32(PAIR * (FROM_CENTRES.min(0) <= 3))
 SPECK = np.pad([[200]], [(3, 14), (30, 3)])
-WALLS = 10 + 90 * np.exp(-np.square(FROM_CENTRES - 6).min(0))
+WALLS = np.float32(10 + 90 * np.exp(-np.square(FROM_CENTRES - 6).min(0)))
 SPOTS = 5 + sum(
     height * np.exp(-((Y - y) ** 2 + (X - x) ** 2) / (2 * 1.2**2))
     for y, x, height in [(6.25, 8.5, 100), (11.7, 24.1, 300)]

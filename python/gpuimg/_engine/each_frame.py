@@ -12,13 +12,13 @@ from gpuimg._base.axes import Axes, common_axes
 from gpuimg._base.errors import ArgumentError
 from gpuimg._engine.chunked import graphs
 from gpuimg._engine.chunked.image import Lazy, ready
+from gpuimg._engine.chunked.sources import as_lazy
 from gpuimg._engine.frames import frame_by_frame, joined_values
 
 
-def _given(images: Mapping[str, Any]) -> dict[str, Any]:
-    """Without those after the first that are ``None``."""
-    (first, image), *others = images.items()
-    return {first: image} | {name: other for name, other in others if other is not None}
+def present(**images: Any) -> dict[str, Any]:
+    """Those optional images that were given."""
+    return {name: image for name, image in images.items() if image is not None}
 
 
 def each_frame(make: Callable[..., Any], **images: Any) -> Array:
@@ -26,10 +26,9 @@ def each_frame(make: Callable[..., Any], **images: Any) -> Array:
 
     In memory, the operation has been given one frame already.
     """
-    given = _given(images)
-    if not isinstance(next(iter(given.values())), Lazy):
-        return cast("Array", make(**given))
-    leader, frames = _of_lazy_frames(make, given)
+    if not isinstance(next(iter(images.values())), Lazy):
+        return cast("Array", make(**images))
+    leader, frames = _of_lazy_frames(make, images)
     if not leader.frames:
         return cast("Array", frames[0])
     stack = graphs.dask("array").stack([frame.array() for frame in frames])
@@ -40,14 +39,13 @@ def each_frame(make: Callable[..., Any], **images: Any) -> Array:
 def for_each_frame(find: Callable[..., Any], **images: Any) -> Any:
     """The numbers or tables that ``find(**frames)`` computes now, joined as by ``map_frames``.
 
-    An image may lack the others' channels or time points. One that is ``None`` is not passed on.
+    An image may lack the others' channels or time points.
     """
-    given = _given(images)
-    if isinstance(next(iter(given.values())), Lazy):
-        whole, found = _of_lazy_frames(find, given)
+    if isinstance(next(iter(images.values())), Lazy):
+        whole, found = _of_lazy_frames(find, images)
         return joined_values(found, _frame_lengths(whole)) if whole.frames else found[0]
-    place = device_of(given.values())
-    stacks = {name: as_array(each, place) for name, each in given.items()}
+    place = device_of(images.values())
+    stacks = {name: as_array(each, place) for name, each in images.items()}
 
     def call(frames: dict[str, Array]) -> Any:
         axes = _shared_axes(frames, [axes_of(frame) for frame in frames.values()])
@@ -76,9 +74,9 @@ def _frame_lengths(stack: Lazy) -> dict[str, int]:
     return dict(zip(stack.axes.names, stack.frames, strict=False))
 
 
-def _of_lazy_frames(find: Callable[..., Any], given: Mapping[str, Lazy]) -> tuple[Lazy, list[Any]]:
+def _of_lazy_frames(find: Callable[..., Any], images: Mapping[str, Any]) -> tuple[Lazy, list[Any]]:
     """The image that has all frame axes, and what is found in each frame."""
-    stacks = dict(zip(given, ready(*given.values()), strict=True))
+    stacks = dict(zip(images, ready(*map(as_lazy, images.values())), strict=True))
     leader = max(stacks.values(), key=lambda stack: len(stack.frames))
     lengths = _frame_lengths(leader)
     for name, stack in stacks.items():

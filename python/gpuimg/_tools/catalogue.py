@@ -67,8 +67,8 @@ def operations(
 
     Examples
     --------
-    >>> list(gpuimg.operations("denoise"))
-    ['gaussian_blur', 'mean_box', 'mean_sphere', 'median_box', 'median_sphere']
+    >>> list(gpuimg.operations("denoise"))[:4]
+    ['denoise_bilateral', 'denoise_nl_means', 'denoise_tv_chambolle', 'gaussian_blur']
     """
     wanted, unwanted = (
         {names} if isinstance(names, str) else set(names or ())
@@ -122,8 +122,8 @@ def search_operation_names(name: str) -> list[str]:
 
     Examples
     --------
-    >>> gpuimg.search_operation_names("skel")
-    ['skeletonize']
+    >>> gpuimg.search_operation_names("skeleton_")
+    ['skeleton_branches', 'skeleton_junctions']
     """
     if not isinstance(name, str):
         raise ArgumentTypeError(f"name must be text, not {type(name).__name__}")

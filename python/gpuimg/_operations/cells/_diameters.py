@@ -19,8 +19,9 @@ from gpuimg._operations.cells._sizes import Diameter, diameter_of
 _TRIED = (7, 14, 28, 56, 112, 224)
 # Objects within this factor of a tried diameter speak for it.
 _TOLERANCE = 1.6
-# What is left of shading lies at the border.
+# What is left of shading lies at the border. In an image of fewer diameters it may be all there is.
 _WEIGHT_AT_BORDER = 0.25
+_DIAMETERS_ACROSS = 4
 _PREFERENCE_FOR_SMALL = 0.3
 _REFINEMENTS = 2
 _SMALLEST = 6
@@ -76,5 +77,6 @@ def _support(objects: Objects, diameter: float) -> tuple[float, Column]:
     """
     ratios = objects.area / Diameter.of(objects.labels, diameter, None).pixels
     fits = np.maximum(ratios, 1 / ratios) < _TOLERANCE**objects.labels.ndim
-    pixels = np.where(objects.touch_border(), _WEIGHT_AT_BORDER, 1) * objects.area
+    is_small = _DIAMETERS_ACROSS * diameter <= min(objects.labels.shape[-2:])
+    pixels = np.where(objects.touch_border(), _WEIGHT_AT_BORDER * is_small, 1) * objects.area
     return float(pixels[fits].sum() / diameter**_PREFERENCE_FOR_SMALL), objects.area

@@ -42,7 +42,7 @@ _BODY_IN_OUTLINE = 0.5
 _LOWEST_CUT = 0.4
 _SOLID = 0.7
 _LOWEST_CUT_IN_NOISE = 0.7
-# Diameters in pixels, and their shares. The fewer pixels an object has, the likelier is noise to make one.
+# Diameters in pixels, and their shares: noise makes an object of few pixels more easily.
 _BODY_IN_NOISE = (4.9, 5, 10), (3, 1.15, 0.8)
 # Float32 rounds the background by less than this share of it.
 _ROUNDING = 1e-5
@@ -147,7 +147,8 @@ class _Filters:
             operands = {"threshold": threshold, "ceiling": math.inf}
         formula = f"""rounding = abs(smooth) * {_ROUNDING}
             {limits}
-            share = (height + (body - height) * {_BODY_IN_OUTLINE}) / maximum(minimum(peak, ceiling), cut * {1 / _CUT})
+            outline = height + (body - height) * {_BODY_IN_OUTLINE}
+            share = outline / maximum(minimum(peak, ceiling), cut * {1 / _CUT})
             code = where(share > {_DARK}, share * {_CUT_CODE / _CUT}, 0)
             uint8(code) & 254 | (height > solid and body >= least_body)"""
         operands["least_body"] = levels.noise * np.interp(self.size.x, *_BODY_IN_NOISE)

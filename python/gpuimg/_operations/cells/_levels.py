@@ -13,7 +13,7 @@ from gpuimg._operations._sampled_values import bin_values, quantile
 
 # The highest bump that noise makes, as a multiple of the median of each sign of noise.
 _BUMP_PER_ROUGHNESS = 5.5
-_BUMP_PER_GRAIN = 10
+_BUMP_PER_GRAIN = 13
 _BUMP_PER_BACKGROUND = 0.3
 # Shading leaves about its rise over the background's radius, at the image's border.
 _BUMP_PER_RISE = 1.7

@@ -21,7 +21,7 @@ from gpuimg._engine import (
     operation,
     reused,
 )
-from gpuimg._engine.each_frame import each_frame
+from gpuimg._engine.each_frame import each_frame, present
 from gpuimg._engine.windows import by_windows
 from gpuimg._operations._footprints import Radii, in_pixels
 from gpuimg._operations._objects import as_labels
@@ -141,7 +141,7 @@ def segment_cells(
         )
         return cells_around(seeds, cytoplasm, membrane, how)
 
-    return each_frame(of_frame, nuclei=nuclei, cytoplasm=cytoplasm, membrane=membrane)
+    return each_frame(of_frame, nuclei=nuclei, **present(cytoplasm=cytoplasm, membrane=membrane))
 
 
 @operation(result="uint32", reach=Reach.POINT, gives_ids=True, categories=["combine labels"])

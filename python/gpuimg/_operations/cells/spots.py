@@ -13,7 +13,7 @@ from gpuimg._base.arguments import limit
 from gpuimg._base.errors import ArgumentError
 from gpuimg._engine import STEP_BY_STEP, ImageLike, MaskLike, Reach, model_of, operation
 from gpuimg._engine.chunked.boxes import lie_in
-from gpuimg._engine.each_frame import for_each_frame
+from gpuimg._engine.each_frame import for_each_frame, present
 from gpuimg._engine.windows import Window, at_once, surveyed
 from gpuimg._operations._filtering import filtered
 from gpuimg._operations._footprints import in_pixels, radii
@@ -239,5 +239,5 @@ def detect_spots(
             | named
         )
 
-    table: dict[str, Column] = for_each_frame(of_frame, image=image, mask=mask)
+    table: dict[str, Column] = for_each_frame(of_frame, image=image, **present(mask=mask))
     return table

@@ -98,7 +98,7 @@ def denoise_bilateral(
     Examples
     --------
     >>> print(gpuimg.denoise_bilateral([1, 3, 1, 3, 101, 103, 101], sigma_color=10).round())
-    [  2.   2.   2.   2. 102. 102. 102.]
+    [  1.   2.   2.   2. 102. 102. 101.]
     """
     source = as_array(image)
     sigmas = in_pixels(source, sigma_spatial, unit, "sigma_spatial")

@@ -9,17 +9,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from gpuimg._array import Array, as_array, axes_of, compute, pixels_of, table, viewed
+from gpuimg._array import Array, as_array, axes_of, compute, device_of, pixels_of, table, viewed
 from gpuimg._array.host import is_lazy
 from gpuimg._array.indexing import read
 from gpuimg._array.xarrays import named_pixels
-from gpuimg._base.arguments import finite
+from gpuimg._base.arguments import finite, pixel_type
 from gpuimg._base.axes import Axes
 from gpuimg._base.errors import ArgumentError
 from gpuimg._base.profiling import profiled
 from gpuimg._core import Image
 from gpuimg._core import filter as core_filter
-from gpuimg._engine import STEP_BY_STEP, Destination, ImageLike, Reach, TableLike, operation
+from gpuimg._engine import STEP_BY_STEP, ImageLike, Reach, TableLike, operation
+from gpuimg._engine.chunked.image import Lazy
+from gpuimg._engine.frames import map_frames
 from gpuimg._engine.windows import Window, by_windows
 from gpuimg._operations._footprints import in_pixels
 from gpuimg._operations.statistics._percentiles import percentiles
@@ -193,15 +195,18 @@ def _product(left: Array, right: Array) -> Array:
 
 
 @operation(
-    result="float32", reach=Reach.FRAME, categories=["background removal"], chunks=STEP_BY_STEP
+    result=None,
+    reach=Reach.ARRAY,
+    categories=["background removal"],
+    chunks=STEP_BY_STEP,
+    as_given=True,
 )
 def correct_illumination(
     image: ImageLike,
     illumination: TableLike,
-    destination: Destination = None,
     *,
     dark: float = 0,
-    dtype: DTypeLike | None = None,
+    dtype: DTypeLike = "float32",
 ) -> Array:
     """Make an object equally bright anywhere in the field, as ``(image - dark) / illumination``.
 
@@ -211,8 +216,6 @@ def correct_illumination(
         The image to correct. All its planes, time points and channels get the same correction.
     illumination : array_like
         A positive plane of the image's size, such as that of ``estimate_illumination``.
-    destination : array, optional
-        An array to write the result into.
     dark : float, optional
         What the camera reads without any light; give the same as for the estimate.
     dtype : dtype, optional
@@ -228,18 +231,26 @@ def correct_illumination(
     >>> print(gpuimg.correct_illumination([[60, 110, 160]], [[0.5, 1, 1.5]], dark=10))
     [[100. 100. 100.]]
     """
-    light, offset = as_array(illumination), finite(dark, "dark")
+    place = device_of([image, illumination])
+    light, offset = as_array(illumination, place), finite(dark, "dark")
     if light.size and not pixels_of(light).extremes()[0] > 0:
         raise ArgumentError("the illumination must be above 0 everywhere, and nowhere NaN")
-    if light.shape != tuple(np.shape(image)[-2:]):
-        raise ArgumentError(
-            f"the illumination has shape {light.shape}, but the planes {np.shape(image)[-2:]}"
-        )
-    shared = light if isinstance(image, Array) else light.numpy()
 
-    def corrected(window: Window, part: Array) -> Array:
-        box = [slice(at, at + n) for at, n in zip(window.corner, part.shape, strict=True)][-2:]
-        field = shared if part.shape[-2:] == shared.shape else shared[tuple(box)]
-        return compute("(a - b) / c", dtype, a=part, b=offset, c=field)
+    def of_frames(frames: Any, field: Any) -> Array:
+        if field.shape != frames.shape[-2:]:
+            raise ArgumentError(
+                f"the illumination has shape {field.shape}, but the planes {frames.shape[-2:]}"
+            )
 
-    return by_windows(image, make=corrected, dtype=dtype)
+        def corrected(window: Window, part: Array) -> Array:
+            box = [slice(at, at + n) for at, n in zip(window.corner, part.shape, strict=True)]
+            own = field if part.shape[-2:] == field.shape else field[tuple(box[-2:])]
+            return compute("(a - b) / c", dtype, a=part, b=offset, c=own)
+
+        return by_windows(frames, make=corrected, dtype=pixel_type(dtype))
+
+    # A task may run on another device.
+    if isinstance(image, Lazy):
+        return of_frames(image, light.numpy())
+    even: Array = map_frames(of_frames, as_array(image, place), light)
+    return even

@@ -97,7 +97,7 @@ def _intensity_columns(
     shares = {
         name: 50 if name == "median" else float(name[1:])
         for name in statistics
-        if name == "median" or _PERCENTILE.fullmatch(name)
+        if name not in _FROM_SUMS and not name.startswith(_WEIGHTED)
     }
     for share in shares.values():
         if not 0 <= share <= 100:

@@ -12,7 +12,7 @@ from gpuimg._array import Array, add_up, compute
 from gpuimg._base.arguments import limit, sequence
 from gpuimg._base.errors import ArgumentError
 from gpuimg._engine import STEP_BY_STEP, ImageLike, LabelsLike, MaskLike, Reach, operation
-from gpuimg._engine.each_frame import for_each_frame
+from gpuimg._engine.each_frame import for_each_frame, present
 from gpuimg._engine.windows import Window, at_once, surveyed
 from gpuimg._operations._objects import Column, Objects, quotient
 from gpuimg._operations.labels._measuring_in_chunks import table_of_objects
@@ -109,7 +109,9 @@ def colocalization(
             "threshold_2": low_b,
         }
 
-    found: dict[str, Any] = for_each_frame(of_frame, first=first, second=second, mask=mask)
+    found: dict[str, Any] = for_each_frame(
+        of_frame, first=first, second=second, **present(mask=mask)
+    )
     return found
 
 

@@ -13,8 +13,6 @@ from gpuimg._array import Array
 from gpuimg._base.arguments import number
 from gpuimg._base.errors import ArgumentError
 from gpuimg._engine import STEP_BY_STEP, LabelsLike, NamedImages, Reach, operation
-from gpuimg._engine.chunked.image import Lazy
-from gpuimg._engine.chunked.sources import as_lazy
 from gpuimg._engine.each_frame import for_each_frame
 from gpuimg._engine.frames import COLUMNS, as_columns
 from gpuimg._operations._objects import Column, quotient
@@ -60,8 +58,7 @@ def relate(
     """
     if isinstance(children, Mapping) or hasattr(children, "columns"):
         return _relate_points(parents, as_columns(children))
-    others = as_lazy(children) if isinstance(parents, Lazy) else children
-    tables: tuple[Any, Any] = for_each_frame(_relate_labels, parents=parents, children=others)
+    tables: tuple[Any, Any] = for_each_frame(_relate_labels, parents=parents, children=children)
     return tables
 
 

@@ -12,7 +12,7 @@ from gpuimg._array import Array, as_array, compute
 from gpuimg._base.arguments import finite, whole_number
 from gpuimg._base.errors import ArgumentError
 from gpuimg._engine import STEP_BY_STEP, Destination, ImageLike, MaskLike, Reach, operation
-from gpuimg._engine.each_frame import for_each_frame
+from gpuimg._engine.each_frame import for_each_frame, present
 from gpuimg._operations._filtering import filtered
 from gpuimg._operations._footprints import Radii, in_pixels, radii
 from gpuimg._operations.statistics import _levels
@@ -69,7 +69,9 @@ def find_threshold(
     choose = _into_classes(classes)
     if classes == 2:
         return for_each_frame(
-            lambda image, mask=None: level_by_name(image, method, mask), image=image, mask=mask
+            lambda image, mask=None: level_by_name(image, method, mask),
+            image=image,
+            **present(mask=mask),
         )
     if method != "otsu":
         raise ArgumentError(f"only the method 'otsu' finds several classes, not {method!r}")
@@ -77,7 +79,7 @@ def find_threshold(
     def of_frame(image: Array, mask: Array | None = None) -> tuple[float, ...]:
         return tuple(np.broadcast_to(level_of(image, choose, mask), int(classes) - 1).tolist())
 
-    return np.stack(for_each_frame(of_frame, image=image, mask=mask), axis=-1)
+    return np.stack(for_each_frame(of_frame, image=image, **present(mask=mask)), axis=-1)
 
 
 @operation(result="uint8", reach=Reach.FRAME, categories=["binarize"], chunks=STEP_BY_STEP)
@@ -166,8 +168,8 @@ def threshold_sauvola(
 
     Examples
     --------
-    >>> print(gpuimg.threshold_sauvola(np.uint8([90, 90, 20, 90, 200, 110, 200]), window_size=3))
-    [1 1 0 1 1 0 1]
+    >>> print(gpuimg.threshold_sauvola(np.uint8([90, 90, 20, 90, 200, 200, 80, 200]), window_size=3))
+    [1 1 0 1 1 1 0 1]
     """
     source = as_array(image)
     reach, kind = _window(source, window_size, unit), source.dtype

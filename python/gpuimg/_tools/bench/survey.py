@@ -25,6 +25,7 @@ _PIXELS_PER_NUCLEUS = {2: 1600, 3: 8000}
 _NOT_FOR_SCENES = (ops.multiply_matrix, ops.write_values_to_positions, ops.reconstruction)
 # The one target that needs no scene: a pixel that says whether anything changed.
 _FLAG = "flag_dst"
+_OPTIONAL_IMAGES = {"cytoplasm": Role.IMAGE, "children": Role.LABELS}
 _SETTINGS: dict[str, Any] = {"diameter": 12, "h": 10, "radius": 2, "outline_sigma": 2}
 _SETTINGS |= {f"{name}_{axis}": 2 for name in ("radius", "sigma") for axis in "xyz"}
 _SETTINGS |= {f"sigma{n}_{axis}": n for n in (1, 2) for axis in "xyz"}
@@ -33,6 +34,9 @@ _SETTINGS |= {
     "translate_x": 3.5,
     "factor_x": 1.1,
 }
+_SETTINGS |= {"sigma": 1.5, "sigma_color": 100, "weight": 40, "percent": 90, "min_length": 5}
+_SETTINGS |= {"low": 60, "high": 120, "low_threshold": 200, "high_threshold": 400}
+_SETTINGS |= {"factor": 1.5, "patch_distance": 2}
 _SETTINGS |= {"max_distance": 40, "maximum_distance": 40}
 
 
@@ -87,6 +91,7 @@ def _timed(record: Operation, scene: Mapping[Role, Array]) -> float | None:
     names = inspect.signature(record.function).parameters
     arguments = {name: _SETTINGS[name] for name in names if name in _SETTINGS}
     arguments |= {name: scene[role] for name, role in _required_roles(record).items()}
+    arguments |= {name: scene[role] for name, role in _OPTIONAL_IMAGES.items() if name in names}
     if _FLAG in names:
         arguments[_FLAG] = create((1, 1, 1))
     try:

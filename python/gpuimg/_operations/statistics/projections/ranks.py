@@ -5,22 +5,23 @@ from __future__ import annotations
 from numpy.typing import DTypeLike
 
 from gpuimg._array import Array
-from gpuimg._base.arguments import number
+from gpuimg._base.arguments import number, pixel_type
 from gpuimg._base.errors import ArgumentError
-from gpuimg._engine import STEP_BY_STEP, Destination, ImageLike, Reach, operation
+from gpuimg._engine import STEP_BY_STEP, ImageLike, Reach, operation
 from gpuimg._operations.statistics._projecting import percentile_over
 
 __all__ = ["median_projection", "percentile_projection"]
 
 
-@operation(result="float32", reach=Reach.ARRAY, categories=["projection"], chunks=STEP_BY_STEP)
+@operation(
+    result=None, reach=Reach.ARRAY, categories=["projection"], chunks=STEP_BY_STEP, as_given=True
+)
 def percentile_projection(
     image: ImageLike,
-    destination: Destination = None,
-    *,
     percent: float,
+    *,
     axis: str = "z",
-    dtype: DTypeLike | None = None,
+    dtype: DTypeLike = "float32",
 ) -> Array:
     """Take a percentile of each line of pixels along an axis, as ``numpy.percentile`` does.
 
@@ -31,8 +32,6 @@ def percentile_projection(
     ----------
     image : array_like
         A stack or a time-lapse.
-    destination : array, optional
-        An array to write the result into.
     percent : float
         From 0 to 100. Between two pixels the result is interpolated.
     axis : {"z", "t", "c", "y", "x"}, optional
@@ -53,16 +52,17 @@ def percentile_projection(
     share = number(percent, "percent")
     if not 0 <= share <= 100:
         raise ArgumentError(f"percent must be between 0 and 100, not {percent}")
-    return percentile_over(image, axis, share, dtype)
+    return percentile_over(image, axis, share, pixel_type(dtype))
 
 
-@operation(result="float32", reach=Reach.ARRAY, categories=["projection"], chunks=STEP_BY_STEP)
+@operation(
+    result=None, reach=Reach.ARRAY, categories=["projection"], chunks=STEP_BY_STEP, as_given=True
+)
 def median_projection(
     image: ImageLike,
-    destination: Destination = None,
     *,
     axis: str = "z",
-    dtype: DTypeLike | None = None,
+    dtype: DTypeLike = "float32",
 ) -> Array:
     """Take the median of each line of pixels along an axis, as ``numpy.median`` does.
 
@@ -73,8 +73,6 @@ def median_projection(
     ----------
     image : array_like
         A stack or a time-lapse.
-    destination : array, optional
-        An array to write the result into.
     axis : {"z", "t", "c", "y", "x"}, optional
         The axis to remove. The others keep their order. Along z, a plane is its own projection.
     dtype : dtype, optional
@@ -90,4 +88,4 @@ def median_projection(
     >>> print(gpuimg.median_projection([[[1, 0]], [[3, 0]], [[9, 4]]]))
     [[3. 0.]]
     """
-    return percentile_over(image, axis, 50, dtype)
+    return percentile_over(image, axis, 50, pixel_type(dtype))

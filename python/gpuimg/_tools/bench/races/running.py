@@ -18,12 +18,13 @@ from typing import Any
 import numpy as np
 
 from gpuimg._array import Array
-from gpuimg._tools.bench.races import filters, geometry, objects, pixels
+from gpuimg._tools.bench.races import cells, corrections, filters, geometry, objects, pixels
 from gpuimg._tools.bench.races.pictures import Scene, Shape
 from gpuimg._tools.bench.races.race import PEERS, Peer, Race
 from gpuimg._tools.bench.timing import Entrant, take_turns
 
 RACES = [*filters.RACES, *pixels.RACES, *geometry.RACES, *objects.RACES]
+RACES += [*cells.RACES, *corrections.RACES]
 
 _TRIAL_MEGAPIXELS = 1 / 16
 # A peer this many times slower than another in the trial is not timed.
