@@ -11,6 +11,8 @@ pub type Place = [i64; 3];
 /// In place of an index.
 pub const NONE: i64 = -1;
 
+const PAIRS_BETWEEN_QUESTIONS: usize = 1 << 12;
+
 #[derive(Default)]
 pub struct Skeleton {
     /// For each pixel: its connected part, and its branch or else its junction. All count from 0, in
@@ -91,8 +93,10 @@ impl Links {
         let mut links = Self { starts, counts, others };
         let touch =
             |a: usize, b: usize| (0..3).all(|axis| (places[a][axis] - places[b][axis]).abs() <= 1);
-        for &[a, b] in pairs.iter().flatten() {
-            interrupt::check();
+        for (index, &[a, b]) in pairs.iter().flatten().enumerate() {
+            if index % PAIRS_BETWEEN_QUESTIONS == 0 {
+                interrupt::check();
+            }
             let is_joined = links.of(a).iter().filter(|&&near| touch(near, b)).any(|&near| {
                 let leads_on = |&next: &usize| touch(next, a) && links.of(next).contains(&b);
                 links.of(near).contains(&b) || links.of(near).iter().any(leads_on)

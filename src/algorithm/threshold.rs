@@ -34,7 +34,8 @@ pub fn best_classes(counts: &[f64], values: &[f64], classes: usize) -> Vec<usize
     for earlier in 1..classes {
         let (mut better, mut start_of) = (best.clone(), vec![0; bins + 1]);
         // A later end has no earlier start, so the middle end divides the search.
-        let mut left = vec![(earlier + 1..bins + 1, earlier..bins)];
+        let first_end = if earlier + 1 == classes { bins } else { earlier + 1 };
+        let mut left = vec![(first_end..bins + 1, earlier..bins)];
         while let Some((ends, candidates)) = left.pop() {
             if ends.is_empty() {
                 continue;

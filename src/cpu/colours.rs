@@ -65,9 +65,13 @@ fn separate<const COLOURS: usize>(floats: &[f32], planes: &mut [f32]) {
     });
 }
 
-fn take_logarithms(values: &mut [f32], Densities { scale, darkest }: Densities) {
-    vectorized!(_ => for value in values.iter_mut() {
-        *value = log((*value * scale).clamp(darkest, f32::MAX));
+fn take_logarithms(values: &mut [f32], densities: Densities) {
+    vectorized!(_ => {
+        let Densities { scale, darkest } = densities;
+        for value in values.iter_mut() {
+            let light = if *value * scale < darkest { darkest } else { *value * scale };
+            *value = log(if light > f32::MAX { f32::MAX } else { light });
+        }
     });
 }
 

@@ -144,6 +144,7 @@ impl Plan {
     #[inline(always)]
     unsafe fn by_pixels<S: Simd>(&self, simd: S, first: *const f32, sums: &mut [f32], tile: &Tile) {
         let (lanes, zeros) = (S::f32s::LEN, [S::f32s::splat(simd, 0.0); 2]);
+        let lowest = S::f32s::splat(simd, LOWEST_EXPONENT);
         for (y, row) in sums.chunks_mut(self.width).take(tile.rows.len()).enumerate() {
             interrupt::check();
             for x in (0..tile.columns.len()).step_by(2 * lanes) {
@@ -159,7 +160,9 @@ impl Plan {
                         let other: S::f32s =
                             unsafe { load(simd, own.offset(offset).add(half * lanes)) };
                         let step = other - pixels[half];
-                        let weight = self.weight(simd, step * step, exponent);
+                        // A NaN here comes from a step that spoils the sum anyway.
+                        let exponent = (step * step).mul_add_precise(self.scale, exponent);
+                        let weight = power_of_two(simd, exponent.max(lowest).min(zeros[0]));
                         sums[half] = weight.mul_add_precise(step, sums[half]);
                         totals[half] += weight;
                     }
@@ -259,21 +262,24 @@ impl Plan {
         }
     }
 
-    /// As [`crate::primitive::likeness::power_of_two`].
     #[inline(always)]
     fn weight<S: Simd>(&self, simd: S, unlike: S::f32s, exponent: f32) -> S::f32s {
-        let [lowest, zero, fourth] = [
-            S::f32s::splat(simd, LOWEST_EXPONENT),
-            S::f32s::splat(simd, 0.0),
-            S::f32s::splat(simd, TERMS[3]),
-        ];
-        let exponent = unlike.mul_add_precise(self.scale, exponent).max_precise(lowest).min(zero);
-        let shifted = exponent + ROUNDER;
-        let rest = exponent - (shifted - ROUNDER);
-        let factor = fourth.mul_add_precise(rest, TERMS[2]).mul_add_precise(rest, TERMS[1]);
-        let factor = factor.mul_add_precise(rest, TERMS[0]).mul_add_precise(rest, 1.0);
-        (factor.bitcast::<S::u32s>() + (shifted.bitcast::<S::u32s>() << 23)).bitcast()
+        let (lowest, zero) = (S::f32s::splat(simd, LOWEST_EXPONENT), S::f32s::splat(simd, 0.0));
+        power_of_two(
+            simd,
+            unlike.mul_add_precise(self.scale, exponent).max_precise(lowest).min(zero),
+        )
     }
+}
+
+/// As [`TERMS`] describes it.
+#[inline(always)]
+fn power_of_two<S: Simd>(simd: S, exponent: S::f32s) -> S::f32s {
+    let shifted = exponent + ROUNDER;
+    let (rest, fourth) = (exponent - (shifted - ROUNDER), S::f32s::splat(simd, TERMS[3]));
+    let factor = fourth.mul_add_precise(rest, TERMS[2]).mul_add_precise(rest, TERMS[1]);
+    let factor = factor.mul_add_precise(rest, TERMS[0]).mul_add_precise(rest, 1.0);
+    (factor.bitcast::<S::u32s>() + (shifted.bitcast::<S::u32s>() << 23)).bitcast()
 }
 
 /// Four vectors, each the sum of `count` that lie `stride` apart.
@@ -292,5 +298,22 @@ unsafe fn added<S: Simd>(simd: S, first: *const f32, stride: usize, count: usize
             }
         }
         sums
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn scalar<S: Simd>(simd: S, exponent: f32) -> f32 {
+        power_of_two(simd, S::f32s::splat(simd, exponent)).as_slice()[0]
+    }
+
+    #[test]
+    fn powers_of_two_are_close() {
+        for exponent in (0..=6400).map(|step| step as f32 / -100.0) {
+            let found = vectorized!(simd => scalar(simd, exponent));
+            assert!((found / exponent.exp2() - 1.0).abs() < 4e-6);
+        }
     }
 }

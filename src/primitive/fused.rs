@@ -1,6 +1,7 @@
 //! Jobs that can be composed from the other primitives, for a backend that gains much by doing one
 //! whole. Each has the bits of its composition, which is used where this gives `None`.
 
+use super::components::Connectivity;
 use super::morphology::Extreme;
 use crate::dtype::DType;
 use crate::error::Result;
@@ -32,9 +33,34 @@ pub trait Fused {
         Ok(None)
     }
 
+    /// 1 on the connected parts of the codes above 0 that hold one of at least `least`.
+    fn parts_that_reach(
+        &self,
+        _: &Image,
+        _least: u8,
+        _: Connectivity,
+        _: DType,
+    ) -> Result<Option<Image>> {
+        Ok(None)
+    }
+
+    /// How many of the two levels Sobel's gradient exceeds, on its crests within the rim; else 0.
+    fn crests(&self, _: &Image, _: Crests) -> Result<Option<Image>> {
+        Ok(None)
+    }
+
     fn equalise(&self, _: &Image, _: &Equalising, _: DType) -> Result<Option<Image>> {
         Ok(None)
     }
+}
+
+/// The settings of `gpuimg.canny`.
+#[derive(Clone, Copy)]
+pub struct Crests {
+    /// A pixel's width over its height.
+    pub aspect: f32,
+    pub low: f32,
+    pub high: f32,
 }
 
 /// The settings of `gpuimg.clahe`.

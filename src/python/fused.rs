@@ -8,7 +8,8 @@ pub mod fused {
     use crate::error::Result;
     use crate::image::Image;
     use crate::primitive::Backend;
-    use crate::primitive::fused::Equalising;
+    use crate::primitive::components::Connectivity;
+    use crate::primitive::fused::{Crests, Equalising};
     use crate::primitive::morphology::Extreme;
     use crate::python::image::PyImage;
 
@@ -52,6 +53,35 @@ pub mod fused {
         let dtype = DType::from_name(dtype)?;
         let filled = attempt(py, mask, |backend, mask| backend.fill_holes(mask, axes, dtype))?;
         Ok(filled.map(|image| PyImage { device: mask.device, image }))
+    }
+
+    #[pyfunction]
+    fn parts_that_reach(
+        py: Python,
+        codes: &PyImage,
+        least: u8,
+        diagonals: bool,
+        dtype: &str,
+    ) -> PyResult<Option<PyImage>> {
+        let (connectivity, dtype) =
+            (Connectivity::with_diagonals(diagonals), DType::from_name(dtype)?);
+        let made = attempt(py, codes, |backend, codes| {
+            backend.parts_that_reach(codes, least, connectivity, dtype)
+        })?;
+        Ok(made.map(|image| PyImage { device: codes.device, image }))
+    }
+
+    #[pyfunction]
+    fn crests(
+        py: Python,
+        smooth: &PyImage,
+        aspect: f32,
+        low: f32,
+        high: f32,
+    ) -> PyResult<Option<PyImage>> {
+        let settings = Crests { aspect, low, high };
+        let made = attempt(py, smooth, |backend, smooth| backend.crests(smooth, settings))?;
+        Ok(made.map(|image| PyImage { device: smooth.device, image }))
     }
 
     #[pyfunction]

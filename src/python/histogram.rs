@@ -2,6 +2,7 @@
 
 #[pyo3::pymodule]
 pub mod histogram {
+    use numpy::PyReadonlyArray1;
     use pyo3::prelude::*;
 
     use crate::algorithm::{statistics, threshold};
@@ -47,7 +48,12 @@ pub mod histogram {
 
     /// Of a histogram without empty bins: the last bin of each class but the last.
     #[pyfunction]
-    fn best_classes(counts: Vec<f64>, values: Vec<f64>, classes: usize) -> PyResult<Vec<usize>> {
+    fn best_classes(
+        counts: PyReadonlyArray1<f64>,
+        values: PyReadonlyArray1<f64>,
+        classes: usize,
+    ) -> PyResult<Vec<usize>> {
+        let (counts, values) = (counts.as_array().to_vec(), values.as_array().to_vec());
         if counts.len() != values.len() || !(1..=counts.len()).contains(&classes) {
             return Err(ArgumentError::new_err("each class needs a bin, and each bin a value"));
         }

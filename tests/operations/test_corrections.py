@@ -245,3 +245,21 @@ def test_frangi_prefers_tubes_of_any_width_to_balls_and_sheets(device):
     assert thin > 0.75 and at_centre(z**2, 1) < 0.01 and at_centre(z**2 + y**2 + x**2, 1) < 0.15
     if device.backend == "cpu":
         assert at_centre(z**2 + y**2, 3) == pytest.approx(thin, abs=0.01)
+
+
+def test_edges_found_in_one_go_are_those_that_a_gpu_composes(gpu):
+    for index, shape in enumerate([(3, 3), (20, 67), (2, 9), (9, 130), (3, 4, 70)]):
+        image, spacing = noise(shape, "float32", index).round(-2), (2, 0.7, 1)[-len(shape) :]
+        image.flat[5], image.flat[-7] = np.nan, np.inf
+        levels = {"sigma": 0.2 * index % 0.5, "low_threshold": 300, "high_threshold": 800}
+        as_on_cpu(on_grid, gpuimg.canny, image, spacing, **levels)
+        for connectivity in ("box", "diamond"):
+            as_on_cpu(
+                gpuimg.threshold_hysteresis, image, low=0, high=150, connectivity=connectivity
+            )
+
+
+def test_hysteresis_over_many_tasks():
+    image = ndimage.gaussian_filter(noise((700, 1500), "float32"), (1, 9))
+    expected = skimage("filters").apply_hysteresis_threshold(image, 21, 45)
+    assert_same_bits(gpuimg.threshold_hysteresis(image, low=21, high=45, dtype=bool), expected)

@@ -7,6 +7,7 @@ mod bitmap;
 mod contacts;
 mod forest;
 mod paint;
+mod reaching;
 
 use std::ops::Range;
 
@@ -18,19 +19,23 @@ use crate::primitive::components::Components;
 use crate::primitive::components::Connectivity;
 use bitmap::Bitmap;
 use forest::Forest;
+pub use reaching::parts_that_reach;
 
 impl Components for Cpu {
     fn components(&self, image: &Image, connectivity: Connectivity) -> Result<Image> {
         let bitmap = Bitmap::pack(image)?;
-        let mut forest = Forest::new(bitmap.runs)?;
-        for_each_band(image.shape, |rows| {
-            contacts::join_rows(&bitmap, rows, connectivity, &forest)
-        });
+        let mut forest = joined(&bitmap, connectivity)?;
         let (labels, objects) = forest.number();
         let min = if bitmap.has_background() { 0.0 } else { 1.0 };
         Ok(paint::paint(&bitmap, labels)?
             .with_extremes(Some(Extremes { min, max: objects.into() })))
     }
+}
+
+fn joined(bitmap: &Bitmap, connectivity: Connectivity) -> Result<Forest> {
+    let forest = Forest::new(bitmap.runs)?;
+    for_each_band(bitmap.shape, |rows| contacts::join_rows(bitmap, rows, connectivity, &forest));
+    Ok(forest)
 }
 
 fn for_each_band(shape: Shape, run: impl Fn(Range<usize>) + Sync) {

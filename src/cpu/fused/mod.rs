@@ -1,5 +1,6 @@
 //! Whole jobs. On a CPU, the images between their steps would cost more than the work.
 
+mod crests;
 mod equalising;
 mod holes;
 mod places;
@@ -9,7 +10,8 @@ use super::memory::pixels;
 use crate::dtype::DType;
 use crate::error::Result;
 use crate::image::Image;
-use crate::primitive::fused::{Equalising, Fused};
+use crate::primitive::components::Connectivity;
+use crate::primitive::fused::{Crests, Equalising, Fused};
 use crate::primitive::morphology::Extreme;
 use crate::primitive::reduce::{from_order_key, order_key};
 
@@ -41,6 +43,23 @@ impl Fused for Cpu {
 
     fn fill_holes(&self, mask: &Image, axes: usize, dtype: DType) -> Result<Option<Image>> {
         (1..=3).contains(&axes).then(|| holes::fill(mask, axes, dtype)).transpose()
+    }
+
+    fn parts_that_reach(
+        &self,
+        codes: &Image,
+        least: u8,
+        connectivity: Connectivity,
+        dtype: DType,
+    ) -> Result<Option<Image>> {
+        let job = || super::components::parts_that_reach(codes, least, connectivity, dtype);
+        (codes.dtype == DType::U8 && least > 0).then(job).transpose()
+    }
+
+    fn crests(&self, smooth: &Image, settings: Crests) -> Result<Option<Image>> {
+        let [depth, height, width] = smooth.shape.lengths();
+        let fits = smooth.dtype == DType::F32 && depth == 1 && height.min(width) >= 3;
+        fits.then(|| crests::find(smooth, settings)).transpose()
     }
 
     fn equalise(

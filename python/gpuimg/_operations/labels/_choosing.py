@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gpuimg._array import Array
+from gpuimg._array import Array, pixels_of, with_pixels
+from gpuimg._base.arguments import pixel_type
 from gpuimg._base.errors import ArgumentError
+from gpuimg._core import fused
 from gpuimg._engine import LabelsLike, step
 from gpuimg._engine.chunked.image import Lazy, derive
 from gpuimg._engine.chunked.nodes import Part
@@ -89,11 +91,18 @@ def keep_by_intensity(
     return objects.keep(choose(objects, Brightness(found.min, found.max, found.sum)), relabel)
 
 
-def parts_that_reach(codes: Array, least: int, diagonals: bool, dtype: object) -> Array:
-    """A mask of the connected parts, of the pixels that are not 0, with a code of at least this."""
+def _parts_by_labelling(codes: Array, least: int, diagonals: bool, dtype: object) -> Array:
     parts = connected(codes, diagonals=diagonals)
     kept = keep_by_intensity(parts, codes, lambda _, found: found.max >= least, relabel=False)
     return pointwise("a > 0", dtype, a=kept)
+
+
+@step(chunks=_parts_by_labelling)
+def parts_that_reach(codes: Array, least: int, diagonals: bool, dtype: object) -> Array:
+    """A mask of the connected parts, of the pixels that are not 0, with a code of at least this."""
+    if whole := fused.parts_that_reach(pixels_of(codes), least, diagonals, pixel_type(dtype)):
+        return with_pixels(codes, whole)
+    return _parts_by_labelling(codes, least, diagonals, dtype)
 
 
 def renumbered(labels: LabelsLike) -> Array:

@@ -115,6 +115,19 @@ def colocalization(
     return found
 
 
+def _products_of_deviations(objects: Objects, a: Array, b: Array) -> Column:
+    """Their sum in each object."""
+    of_a, of_b = objects.intensities(a), objects.intensities(b)
+    if max(a.itemsize, b.itemsize) < 4:  # Then all three sums of squares are exact.
+        of_both = objects.intensities(compute("a + b", "int32", a=a, b=b)).squared_deviations
+        return np.asarray((of_both - of_a.squared_deviations - of_b.squared_deviations) / 2)
+    mean_a, mean_b = of_a.mean.astype(np.float32), of_b.mean.astype(np.float32)
+    means = {"p": objects.paint(mean_a), "q": objects.paint(mean_b)}
+    products = objects.intensities(compute("(a - p) * (b - q)", None, a=a, b=b, **means)).sum
+    with np.errstate(invalid="ignore"):
+        return np.asarray(products - objects.area * (of_a.mean - mean_a) * (of_b.mean - mean_b))
+
+
 @operation(result=None, reach=Reach.ARRAY, chunks=STEP_BY_STEP, as_given=True)
 def measure_colocalization(
     labels: LabelsLike, first: ImageLike, second: ImageLike, *, thresholds: Thresholds = "otsu"
@@ -152,17 +165,13 @@ def measure_colocalization(
         def columns(objects: Objects, a: Array, b: Array) -> dict[str, Column]:
             objects.fetch(images=[a, b])
             of_a, of_b = objects.intensities(a), objects.intensities(b)
-            mean_a, mean_b = of_a.mean.astype(np.float32), of_b.mean.astype(np.float32)
-            means = {"p": objects.paint(mean_a), "q": objects.paint(mean_b)}
             terms = [
-                compute("(a - p) * (b - q)", None, a=a, b=b, **means),
                 compute("where(b > c, a, 0)", a.dtype, a=a, b=b, c=low_b),
                 compute("where(a > c, b, 0)", b.dtype, a=a, b=b, c=low_a),
             ]
             objects.fetch(images=terms)
-            both, with_b, with_a = (objects.intensities(term).sum for term in terms)
-            with np.errstate(invalid="ignore"):
-                both = both - objects.area * (of_a.mean - mean_a) * (of_b.mean - mean_b)
+            with_b, with_a = (objects.intensities(term).sum for term in terms)
+            both = _products_of_deviations(objects, a, b)
             return {
                 "pearson": _pearson(both, of_a.squared_deviations, of_b.squared_deviations),
                 "manders_1": quotient(with_b, of_a.sum),

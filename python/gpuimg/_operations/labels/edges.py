@@ -9,9 +9,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import DTypeLike
 
-from gpuimg._array import Array, compute
+from gpuimg._array import Array, compute, pixels_of, with_pixels
 from gpuimg._base.arguments import limit
 from gpuimg._base.errors import ArgumentError
+from gpuimg._core import fused
 from gpuimg._engine import STEP_BY_STEP, Destination, ImageLike, Reach, model_of, operation, reused
 from gpuimg._engine.windows import Window, by_windows, pointwise
 from gpuimg._operations._filtering import folded, near
@@ -178,12 +179,16 @@ def canny(
     """
     model = model_of(image)
     levels = _checked(low_threshold, high_threshold, "low_threshold and high_threshold")
+    with np.errstate(over="ignore"):
+        levels = {name: float(np.float32(level)) for name, level in levels.items()}
     sigmas, (z, y, x) = in_pixels(model, sigma, unit, "sigma"), pixel_sizes(model)
     axes, factors = max(model.ndim, 1), {"ky": x / y, "kz": x / z}
     names = "xyz"[:axes]
 
     def crests(window: Window, pixels: Array) -> Array:
         smooth = gaussian_filtered(pixels, sigmas, (0, 0, 0), "float32")
+        if axes == 2 and (whole := fused.crests(pixels_of(smooth), factors["ky"], **levels)):
+            return with_pixels(smooth, whole)
         squares = " + ".join(f"g{name} * g{name}" for name in names)
         slopes = {
             f"s{n}": compute(f"{_gradients(axes)}g{n}", None, a=smooth, **factors) for n in names

@@ -145,8 +145,9 @@ def otsu(image: Values, low: float, high: float) -> float:
 def otsu_classes(image: Values, low: float, high: float, classes: int) -> tuple[float, ...]:
     """Classes for which the image has no values lie above its highest."""
     counts, centres = _histogram(image, low, high)
-    counts, centres = counts[counts > 0], centres[counts > 0]
-    lasts = histogram.best_classes(counts.tolist(), centres.tolist(), min(classes, len(counts)))
+    used = np.flatnonzero(counts)
+    counts, centres = np.asarray(counts[used], np.float64), np.asarray(centres[used], np.float64)
+    lasts = histogram.best_classes(counts, centres, min(classes, len(used)))
     return (*centres[lasts].tolist(), *[high] * (classes - 1 - len(lasts)))
 
 

@@ -168,7 +168,8 @@ def threshold_sauvola(
 
     Examples
     --------
-    >>> print(gpuimg.threshold_sauvola(np.uint8([90, 90, 20, 90, 200, 200, 80, 200]), window_size=3))
+    >>> page = np.uint8([90, 90, 20, 90, 200, 200, 80, 200])
+    >>> print(gpuimg.threshold_sauvola(page, window_size=3))
     [1 1 0 1 1 1 0 1]
     """
     source = as_array(image)

@@ -65,8 +65,8 @@ def _contrasts(sk: Any, labels: Pixels, image: Pixels) -> Any:
         own = np.where(region.image, region.image_intensity, _LEVELS)
         pairs = sk.feature.graycomatrix(own, [1], np.arange(4) * np.pi / 4, _LEVELS + 1, True)
         names = "contrast", "correlation", "homogeneity", "ASM", "entropy"
-        found.append([sk.feature.graycoprops(pairs[:-1, :-1], name).mean() for name in names][0])
-    return found
+        found.append([sk.feature.graycoprops(pairs[:-1, :-1], name).mean() for name in names])
+    return np.array(found)[:, 0]
 
 
 def _pearsons(_: Any, labels: Pixels, a: Pixels, b: Pixels) -> Any:
@@ -146,7 +146,8 @@ RACES = [
     Race("measure shapes", _LABELS, close,
         lambda a, image: ops.measure(a, image, properties=_shapes(a))["solidity"],
         images=_with_intensities,
-        skimage=lambda sk, a, image: sk.measure.regionprops_table(a, image, _shapes(a))["solidity"]),
+        skimage=lambda sk, a, image: sk.measure.regionprops_table(
+            a, image, _shapes(a))["solidity"]),
     Race("measure_texture", _LABELS[:2], close,
         lambda a, image: ops.measure_texture(a, image, limits=(0, 4096))["texture_contrast"],
         images=_with_intensities, does_less={"skimage": "5 of the 14 features"},

@@ -19,7 +19,7 @@ _PLANES = [
 ]
 _GREY = [*_PLANES, Scene("nuclei", "uint16", 3)]
 _BYTES = [Scene("nuclei", "uint8", is_large=False), Scene("nuclei", "uint8")]
-_LUMINANCE = np.float32([[0.2125, 0.7154, 0.0721]])
+_LUMINANCE = np.array([[0.2125, 0.7154, 0.0721]], np.float32)
 
 
 def _noise(picture: Pixels) -> float:
@@ -52,7 +52,7 @@ def _canny_by_opencv(cv: Any, a: Pixels) -> Any:
 
 def _nl_means_by_opencv(cv: Any, a: Pixels) -> Any:
     norm = cv.NORM_L2 if a.dtype == np.uint8 else cv.NORM_L1
-    return cv.fastNlMeansDenoising(a, np.float32([_noise(a)]), None, 5, 13, norm)
+    return cv.fastNlMeansDenoising(a, [_noise(a)], None, 5, 13, norm)
 
 
 def _search(picture: Pixels) -> int:
@@ -132,9 +132,9 @@ RACES = [
     Race("percentile_projection", STACKS, close_inside, lambda a: ops.percentile_projection(a, 90),
         numpy=lambda np, a: np.percentile(a, 90, 0),
         diplib=lambda dip, a: _along_z(dip, "Percentile", a, percentile=90)),
-    Race("estimate_illumination", [Scene("nuclei", "uint16", 3)], close_inside,
+    Race("estimate_illumination", [Scene("noise", "uint16", 3)], close_inside,
         ops.estimate_illumination,
-        images=lambda a: (np.repeat(np.repeat(a[:16], 2, 1), 2, 2),),
+        images=lambda a: (a // 16 + np.arange(a.shape[2], dtype=a.dtype) + 1000,),
         does_less={"scipy": "a plain blur of the median"},
         scipy=lambda ndi, a: (field := ndi.gaussian_filter(np.median(a, 0), 20)) / field.mean()),
     Race("correct_illumination", _PLANES[::2], close,
