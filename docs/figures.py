@@ -11,28 +11,38 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 
 import gpuimg
-from gpuimg._tools.bench.races import filters, geometry, objects, pixels
+from gpuimg._tools.bench.races import cells, corrections, filters, geometry, objects, pixels
 
 FOLDER = Path(__file__).parent
 
 
 def picture():
-    nuclei = gpuimg.sample_nuclei((72, 168, 312), count=273)[::2]
-    image = gpuimg.array(nuclei, spacing=(1, 0.5, 0.5), unit="um")
-    gpuimg.imshow_orthogonal(image, outlines=gpuimg.segment_nuclei(image, diameter=7, unit="um"))
-    plt.savefig(FOLDER / "nuclei.png", dpi=100, bbox_inches="tight")
+    image = gpuimg.sample_cells((300, 300), count=48, seed=5).image
+    nuclei = gpuimg.segment_nuclei(image[0])
+    bodies = gpuimg.segment_cells(nuclei, image[1], membrane=image[2])
+    spots = gpuimg.detect_spots(image[3], sigma=0.65, unit="um")
+    _, panels = plt.subplots(1, 3, figsize=(11, 3.9), layout="constrained")
+    gpuimg.imshow(image[:3], "three stains", plot=panels[0], percentiles=(0.1, 99.9))
+    gpuimg.imshow(image[0], "segment_nuclei", plot=panels[1], outlines=nuclei, scale_bar=False)
+    title = "segment_cells and detect_spots"
+    gpuimg.imshow(image[3], title, plot=panels[2], outlines=bodies, points=spots, scale_bar=False)
+    for panel in panels:
+        panel.set_axis_off()
+    plt.savefig(FOLDER / "nuclei.png", dpi=90)
 
 
 FAMILIES = {
     "arithmetic and\nstatistics": pixels,
     "geometry": geometry,
     "filters": filters,
+    "corrections and\nedges": corrections,
     "objects": objects,
+    "cells": cells,
 }
 
 
 def chart(results):
-    _, axes = plt.subplots(figsize=(7.5, 3.6))
+    _, axes = plt.subplots(figsize=(7.5, 4.6))
     for label, colour, is_large in [("up to 512²", "#e08a2e", False), ("larger", "#2b7bba", True)]:
         dots = [
             (row["speedup"], place + index * 0.618 % 1 * 0.6 - 0.3)

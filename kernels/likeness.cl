@@ -27,6 +27,57 @@ KERNEL by_pixels(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTRICT ta
     })
     STORE_RUN(target, TO_RESULT(pixels[i] + sums[i] / totals[i]))
 }
+#elif IN_SQUARES
+#define PITCH (SIDE + 2 * MOST_MARGIN)
+
+// A group brings a square and its margins into local memory, and shares the sums of the patches' rows.
+KERNEL by_squares(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTRICT target, SHAPE(image), SHAPE(patch),
+                  GLOBAL const Span *RESTRICT spans, int span_count, GLOBAL const float *RESTRICT settings,
+                  uint first_group) {
+    LOCAL_ARRAY float pixels[PITCH * PITCH], rows[(SIDE + 2 * MOST_MARGIN) * SIDE];
+    const Place size = SHAPE_OF(image);
+    const Place corner = corner_of(SLAB_GROUP, make_place(1, SIDE, SIDE), size);
+    for (int at = thread_id(); at < PITCH * PITCH; at += GROUP_SIZE) {
+        const Place place = make_place(corner.z, corner.y + at / PITCH - MOST_MARGIN, corner.x + at % PITCH - MOST_MARGIN);
+        pixels[at] = (float)source[nearest_index(place, size)];
+    }
+    const int x = (uint)thread_id() % SIDE, band = (uint)thread_id() / SIDE, y = band * RUN;
+    const int column = MOST_MARGIN * PITCH + MOST_MARGIN + x;
+    const float scale = settings[0];
+    float sums[RUN], totals[RUN];
+    UNROLL for (int i = 0; i < RUN; i++) sums[i] = totals[i] = 0.0f;
+    NO_UNROLL for (int index = 0, neighbour = 0; index < span_count; index++) {
+        const Span span = spans[index];
+        NO_UNROLL for (int dx = span.dx; dx < span.dx + span.count; dx++, neighbour++) {
+            const int offset = span.dy * PITCH + dx;
+            group_barrier();
+            NO_UNROLL for (int row = band; row < SIDE + 2 * PATCH_Y; row += GROUP_SIZE / SIDE) {
+                LOCAL const float *own = pixels + column + (row - PATCH_Y) * PITCH;
+                float along = 0.0f;
+                UNROLL for (int at = -PATCH_X; at <= PATCH_X; at++) {
+                    const float step = own[at + offset] - own[at];
+                    along += step * step;
+                }
+                rows[row * SIDE + x] = along;
+            }
+            group_barrier();
+            const float exponent = settings[neighbour + 1];
+            UNROLL for (int i = 0; i < RUN; i++) {
+                float unlike = 0.0f;
+                UNROLL for (int row = 0; row <= 2 * PATCH_Y; row++) unlike += rows[(y + i + row) * SIDE + x];
+                const int own = column + (y + i) * PITCH;
+                const float weight = power_of_two(fma(unlike, scale, exponent));
+                sums[i] = fma(weight, pixels[own + offset] - pixels[own], sums[i]);
+                totals[i] += weight;
+            }
+        }
+    }
+    UNROLL for (int i = 0; i < RUN; i++) {
+        const Place place = make_place(corner.z, corner.y + y + i, corner.x + x);
+        const float mean = pixels[column + (y + i) * PITCH] + sums[i] / totals[i];
+        if (is_inside(place, size)) target[nearest_index(place, size)] = TO_RESULT(mean);
+    }
+}
 #else
 // A thread's run goes down a column, so its patches share their rows, and a warp reads side by side.
 KERNEL by_patches(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTRICT target, SHAPE(image), SHAPE(patch),

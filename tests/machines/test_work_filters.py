@@ -67,6 +67,29 @@ def test_steps_on_noise(name):
     check(name, "noise", SMALL)
 
 
+# A call, the shape that it gets, and the most steps for a pixel of that.
+OTHERS = {
+    "bilateral, σ=1": (lambda a: gpuimg.denoise_bilateral(a, sigma_color=9), SMALL[0], 800),
+    "non-local means, 5×5 in 5×5": (
+        lambda a: gpuimg.denoise_nl_means(a, h=9, patch_distance=2),
+        (64, 64),
+        2000,
+    ),
+    "median of 16 planes": (gpuimg.median_projection, (16, 32, 64), 180),
+    "stains": (gpuimg.separate_stains, (64, 64, 3), 80),
+}
+
+
+@pytest.mark.parametrize("name", OTHERS)
+def test_steps_of_denoisers_and_projections(name):
+    standin.count("launches")
+    call, shape, most_steps = OTHERS[name]
+    image = gpuimg.array(noise(shape, "uint16"), device="cuda")
+    work = work_of(lambda: call(image), image.size)
+    print(f"\n{name} of {image.shape}: {work}")
+    assert work.steps <= most_steps
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("picture", PICTURES)
 @pytest.mark.parametrize("name", LIMITS)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -55,5 +56,5 @@ def bin_values() -> Column:
 
 def quantile(counts: Column, share: float) -> float:
     """0 if nothing was counted."""
-    ends = np.cumsum(counts)
-    return float(bin_values()[np.searchsorted(ends, np.uint64(np.ceil(share * ends[-1])))])
+    ends = counts.cumsum()
+    return float(bin_values()[ends.searchsorted(np.uint64(math.ceil(share * int(ends[-1]))))])

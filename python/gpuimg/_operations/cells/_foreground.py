@@ -12,7 +12,6 @@ from gpuimg._engine import is_known_to_be_empty, model_of, reused
 from gpuimg._engine.windows import Window, in_two_passes, pointwise
 from gpuimg._operations._filtering import filtered, near
 from gpuimg._operations._footprints import Radii, radii
-from gpuimg._operations._objects import Column
 from gpuimg._operations._sampled_values import Lattice
 from gpuimg._operations.cells._levels import Counts, Levels, levels_of
 from gpuimg._operations.cells._sizes import Diameter
@@ -36,16 +35,12 @@ _LEAST_DIAMETER_TO_DESPECKLE = 5
 # Shares of the nearest peak.
 _CUT = 0.39
 _DARK = 0.15
-# An outline follows the body by this share, which smooths it, and else the height.
-_BODY_IN_OUTLINE = 0.5
 # Shares of the foreground's level, and of the noise's.
 _LOWEST_CUT = 0.4
 _SOLID = 0.7
 _LOWEST_CUT_IN_NOISE = 0.7
 # Diameters in pixels, and their shares: noise makes an object of few pixels more easily.
 _BODY_IN_NOISE = (4.9, 5, 10), (3, 1.15, 0.8)
-# Float32 rounds the background by less than this share of it.
-_ROUNDING = 1e-5
 # Integer pixels that are nearly all equal still differ by a count, less what the blur takes.
 _ONE_COUNT = 0.9
 # A clump of up to so many nuclei is too small to be a ring of them.
@@ -101,7 +96,7 @@ class _Filters:
         height = filtered(smooth, "top_hat", self.size.radii(_BACKGROUND))
         return _Surfaces(image, smooth, height, filtered(height, "opening", self.speck))
 
-    def counts(self, window: Window, found: _Surfaces) -> Column:
+    def counts(self, window: Window, found: _Surfaces) -> Counts:
         shape = found.smooth.shape
         fine, wide = Lattice(window, shape, self.steps), Lattice(window, shape, self.wide_steps)
         smooth = fine.of(found.smooth)
@@ -118,43 +113,38 @@ class _Filters:
             f"maximum(abs({near(*step)} - a), abs({near(*-step)} - a))"
             for step in np.eye(3, dtype=int)
         )
-        return np.array(
-            Counts(
-                heights=fine.counts(heights),
-                tops=fine.counts(tops),
-                roughness=fine.counts(roughness),
-                grain=fine.counts(grain),
-                background=wide.counts(abs(background)),
-                rises=wide.counts(compute(rises, None, a=background)),
-            )
+        return Counts(
+            heights=fine.counts(heights),
+            tops=fine.counts(tops),
+            roughness=fine.counts(roughness),
+            grain=fine.counts(grain),
+            background=wide.counts(abs(background)),
+            rises=wide.counts(compute(rises, None, a=background)),
         )
 
     def codes(self, found: _Surfaces, levels: Levels, threshold: float | None) -> Array:
         reach = self.size.radii
         peak = filtered(filtered(found.body, "maximum", reach(_PEAK)), "mean", reach(_PEAK_BLUR))
+        least_cut = _LOWEST_CUT_IN_NOISE * levels.noise
         if threshold is None:
-            limits = "solid = maximum(least_solid, rounding)\ncut = maximum(least_cut, rounding)"
+            limits = ""
             operands = {
-                "least_solid": _SOLID * levels.foreground,
-                "least_cut": max(
-                    _LOWEST_CUT * levels.foreground, _LOWEST_CUT_IN_NOISE * levels.noise
-                ),
+                "solid": max(_SOLID * levels.foreground, least_cut),
+                "lowest_peak": max(_LOWEST_CUT * levels.foreground, least_cut) / _CUT,
                 "ceiling": levels.ceiling,
             }
         else:
-            limits = f"""solid = maximum(threshold - (smooth - height), rounding)
-                cut = maximum(solid * {_LOWEST_CUT / _SOLID}, noise * {_LOWEST_CUT_IN_NOISE})"""
-            operands = {"threshold": threshold, "ceiling": math.inf}
-        formula = f"""rounding = abs(smooth) * {_ROUNDING}
-            {limits}
-            outline = height + (body - height) * {_BODY_IN_OUTLINE}
-            share = outline / maximum(minimum(peak, ceiling), cut * {1 / _CUT})
-            code = where(share > {_DARK}, share * {_CUT_CODE / _CUT}, 0)
-            uint8(code) & 254 | (height > solid and body >= least_body)"""
+            limits = f"""solid = threshold - (smooth - height)
+                lowest_peak = maximum(solid * {_LOWEST_CUT / _SOLID / _CUT}, in_noise)"""
+            operands = {"threshold": threshold, "in_noise": least_cut / _CUT, "ceiling": math.inf}
+        # An outline halfway between the height and the body is smooth, and still true.
+        formula = f"""{limits}
+            top = maximum(minimum(peak, ceiling), lowest_peak)
+            code = (height + body) * {_CUT_CODE / _CUT / 2} / top
+            is_solid = height > solid and body >= least_body
+            where(code > {_DARK * _CUT_CODE / _CUT}, uint8(code) & 254 | is_solid, uint8(0))"""
         operands["least_body"] = levels.noise * np.interp(self.size.x, *_BODY_IN_NOISE)
-        return compute(
-            formula, "uint8", peak=peak, noise=levels.noise, **found._asdict(), **operands
-        )
+        return compute(formula, "uint8", peak=peak, **found._asdict(), **operands)
 
 
 def foreground_codes(image: Array, size: Diameter, threshold: float | None) -> Array:
@@ -166,7 +156,7 @@ def foreground_codes(image: Array, size: Diameter, threshold: float | None) -> A
         image,
         prepare=filters.surfaces,
         look=filters.counts,
-        finish=lambda counts: levels_of(Counts(*counts), least_noise),
+        finish=lambda counts: levels_of(counts, least_noise),
         make=lambda found, levels: filters.codes(found, levels, threshold),
         dtype="uint8",
         halos=filters.halos(),

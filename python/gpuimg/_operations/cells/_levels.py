@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,8 @@ _BUMP_PER_GRAIN = 13
 _BUMP_PER_BACKGROUND = 0.3
 # Shading leaves about its rise over the background's radius, at the image's border.
 _BUMP_PER_RISE = 1.7
+# Float32 rounds the background by less than this share of it.
+_ROUNDING = 1e-5
 # What is this much brighter than the next class, and this much rarer, is debris.
 _DEBRIS_BRIGHTNESS = 4
 _DEBRIS_RARITY = 3
@@ -24,7 +27,8 @@ _CEILING_PER_TOP = 4
 _LEVEL_PER_TOP = 0.5
 
 
-class Counts(NamedTuple):
+@dataclass
+class Counts:
     """Histograms over a lattice."""
 
     heights: Column
@@ -38,6 +42,9 @@ class Counts(NamedTuple):
     background: Column
     rises: Column
     """Of the background, over its radius."""
+
+    def __add__(self, other: Counts) -> Counts:
+        return Counts(**{name: own + vars(other)[name] for name, own in vars(self).items()})
 
 
 class Levels(NamedTuple):
@@ -56,10 +63,11 @@ class _Split(NamedTuple):
     median: float
     pixels: float
     """These two are of the pixels from this level to the one before."""
+    darker: float
 
 
 def levels_of(counts: Counts, least_noise: float) -> Levels:
-    noise = max(_highest_bump(counts), least_noise)
+    noise = max(_highest_bump(counts), least_noise, _ROUNDING * quantile(counts.background, 1))
     typical = _typical_top(counts.tops, noise)
     ceiling = _CEILING_PER_TOP * typical
     split = next(_splits(counts.heights, ceiling), None)
@@ -88,6 +96,8 @@ def _typical_top(tops: Column, noise: float) -> float:
         if is_far_dimmer and split.pixels > _DEBRIS_RARITY * brighter:
             typical = split.median
         brighter += split.pixels
+        if split.level <= noise or _DEBRIS_RARITY * brighter >= split.darker:
+            break
     return max(typical, noise)
 
 
@@ -108,5 +118,5 @@ def _splits(histogram: Column, ceiling: float) -> Iterator[_Split]:
         best = int(np.argmax(dark * bright * np.square(bright_means - dark_means)))
         level = np.interp((dark_means[best] + bright_means[best]) / 2, roots, heights)
         median = heights[np.searchsorted(counts, dark[best] + bright[best] / 2)]
-        yield _Split(float(level), float(median), float(bright[best]))
+        yield _Split(float(level), float(median), float(bright[best]), float(dark[best]))
         last = best

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gpuimg._array import Array, compute
+from gpuimg._array import Array, compute, pixels_of, with_pixels
 from gpuimg._base.arguments import number
 from gpuimg._base.errors import ArgumentError
 from gpuimg._engine import step
@@ -104,7 +104,9 @@ class Splitting(NamedTuple):
 
 
 def _flooded(depth: Array, weights: Array, seeds: Array) -> Array:
-    return watershed(compute("-a * b", None, a=depth, b=weights), seeds, mask=weights)
+    # The bits of floats from 0 up sort as those do.
+    bits = pixels_of(compute("a * b", "float32", a=depth, b=weights)).bits_as("uint32")
+    return watershed(~with_pixels(depth, bits), seeds, mask=weights)
 
 
 def _split_in_chunks(weights: Lazy, how: Splitting, max_extent: float) -> Lazy:

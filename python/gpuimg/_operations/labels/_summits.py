@@ -42,9 +42,9 @@ def summits(image: Array, level: float, mask: MaskLike | None, origin: Sequence[
     indices = Array(listed, (count,), plain_axes(1))
     places = np.transpose(np.unravel_index(indices.get(), found.shape)) + np.array(origin, np.int64)
     heights = compute("a[b]", None, a=image, b=indices).get().astype(float)
-    plateaus = compute("a[b]", None, a=connected(found, diagonals=True), b=indices).get()
-    if plateaus.max(initial=0) == count:
+    if not _may_touch(places, heights):
         return Summits(places, heights, places)
+    plateaus = compute("a[b]", None, a=connected(found, diagonals=True), b=indices).get()
     points = _points(places, pixel_sizes(image))
     sums = np.transpose([np.bincount(plateaus, axis) for axis in points.T])
     offsets = points - sums[plateaus] / np.bincount(plateaus)[plateaus, None]
@@ -52,6 +52,13 @@ def summits(image: Array, level: float, mask: MaskLike | None, origin: Sequence[
     chosen = order[np.diff(plateaus[order], prepend=0) > 0]
     firsts = places[np.unique(plateaus, return_index=True)[1]]
     return Summits(places[chosen], heights[chosen], firsts)
+
+
+def _may_touch(places: Column, heights: Column) -> bool:
+    """Maxima that touch are equally high, and at most a step apart along the first axis."""
+    order = np.argsort(heights, kind="stable")
+    heights, levels = heights[order], places[order, 0]
+    return bool(((heights[1:] == heights[:-1]) & (levels[1:] - levels[:-1] <= 1)).any())
 
 
 def _points(places: Column, sizes: Sequence[float]) -> Column:
