@@ -104,5 +104,7 @@ def test_methods_split_touching_objects_and_the_table_has_units(segment, tmp_pat
     rows = list(csv.DictReader((tmp_path / "cells.csv").read_text().splitlines()))
     assert [(row["frame"], row["label"]) for row in rows] == [(t, n) for t in "01" for n in "12"]
     assert (float(rows[0]["centroid-0"]), rows[0]["unit"]) == (12.5, "'=um")
-    assert "--diameter" in segment("pair.tif", "--method", "nuclei")
+    assert segment("pair.tif", "--method", "nuclei") == [2, 2]
+    assert segment("pair.tif", "--method", "nuclei", "--threshold", 1e6) == [0, 0]
+    assert "--diameter" in segment("pair.tif", "--method", "threshold", "--diameter", 9)
     assert "must end in .csv" in segment("pair.tif", "--table", "cells.xlsx")

@@ -58,7 +58,7 @@ def test_cells(seed):
 
 
 def test_a_cell_beyond_max_extent_is_an_error_and_no_wrong_result():
-    nuclei, stain = np.zeros((20, 200), "u4"), np.full((20, 200), 100.0)
+    nuclei, stain = np.zeros((20, 200), "u4"), da.full((20, 200), 100.0, chunks=40)
     nuclei[8:12, 3:7] = 5
     with pytest.raises(gpuimg.ArgumentError, match="farther than max_extent"):
         gpuimg.segment_cells(

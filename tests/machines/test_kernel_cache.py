@@ -18,7 +18,7 @@ def machine(gpu, tmp_path):
 def compiles(machine, length=5):
     done = run_code(WORK.format(length), machine)
     assert float(done.stdout) == 2 * length
-    return "compiling map.cl" in done.stderr
+    return "compiling exponentials.h + map.cl" in done.stderr
 
 
 def entries(machine):

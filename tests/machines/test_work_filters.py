@@ -73,7 +73,7 @@ OTHERS = {
     "non-local means, 5×5 in 5×5": (
         lambda a: gpuimg.denoise_nl_means(a, h=9, patch_distance=2),
         (64, 64),
-        2000,
+        2800,
     ),
     "median of 16 planes": (gpuimg.median_projection, (16, 32, 64), 180),
     "stains": (gpuimg.separate_stains, (64, 64, 3), 80),

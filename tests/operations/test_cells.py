@@ -139,13 +139,15 @@ def test_spots_are_placed_within_a_tenth_of_a_pixel(sigmas):
     assert set(spots["unit"]) == {"um"}
 
 
-@pytest.mark.parametrize("kind", ["white", "shared", "photons", "edges"])
+@pytest.mark.parametrize("kind", ["white", "shared", "photons", "rare photons", "hot", "edges"])
 def test_noise_and_edges_give_no_spots(kind):
     random, (y, x) = np.random.default_rng(1), np.indices((400, 400))
     image = {
         "white": lambda: random.normal(100, 10, y.shape),
         "shared": lambda: ndimage.gaussian_filter(random.normal(100, 10, y.shape), 1),
         "photons": lambda: random.poisson(20 + 5 * x),
+        "rare photons": lambda: random.poisson(0.05, y.shape),
+        "hot": lambda: random.normal(100, 10, y.shape) + 5000 * (random.random(y.shape) < 2e-4),
         "edges": lambda: random.normal(1000.0 * (np.hypot(y - 200, x - 200) < 120), 10),
     }[kind]()
     image = ndimage.gaussian_filter(image, 0.6) if kind == "edges" else image
@@ -203,3 +205,9 @@ def test_a_small_star_is_pruned_to_a_line(device):
     assert_same_bits(
         as_on_cpu(gpuimg.prune_skeleton, star, min_length=99), star * (np.arange(7) == 3)[:, None]
     )
+
+
+@pytest.mark.parametrize("shape", [(20, 30), (8, 8, 8)])
+def test_a_mask_is_not_taken_for_a_skeleton_in_silence(shape):
+    with pytest.warns(gpuimg.GpuimgWarning, match="skeletonize them"):
+        gpuimg.measure_skeleton(np.ones(shape))

@@ -153,3 +153,11 @@ def test_nuclei_get_the_same_labels_on_every_device(gpu):
         lambda: gpuimg.segment_nuclei(gpuimg.array(image, spacing=SPACING), diameter=20)
     )
     assert labels.max() == 3
+
+
+@pytest.mark.parametrize("planes", [1, 3])
+def test_a_thin_stack_holds_only_slices_of_large_nuclei(planes):
+    light, truth = discs((260, 400), [(120, 90), (130, 290)], 110, 500)
+    stack = photographed(np.array([light] * planes))
+    assert_found(stack, np.array([truth] * planes), diameter=110)
+    assert gpuimg.estimate_diameter(stack) == pytest.approx(110, rel=0.05)

@@ -8,6 +8,7 @@ import gpuimg
 
 RGB = noise((7, 9, 3), "uint8")
 GREY = np.uint16(SMOOTH * 20 + 300)
+BYTES = np.uint8(SMOOTH + 60)
 LIGHT = np.float32(np.outer(1 - np.linspace(-0.5, 0.6, 13) ** 2, np.linspace(0.7, 1.3, 19)))
 
 
@@ -25,9 +26,9 @@ ROWS = [
     row("find_threshold", GREY, expected=lambda: float(skimage("filters").threshold_otsu(GREY))),
     row(
         "threshold_multiotsu",
-        GREY,
+        BYTES,
         expected=lambda: np.uint8(
-            np.digitize(GREY, skimage("filters").threshold_multiotsu(GREY), True)
+            np.digitize(BYTES, skimage("filters").threshold_multiotsu(BYTES), True)
         ),
     ),
     row(

@@ -20,6 +20,7 @@ _SUCCESSORS = {
     "gpuimg._files.reading": "gpuimg",
     "gpuimg._files.writing": "gpuimg",
     "gpuimg._frames": "gpuimg",
+    "gpuimg._operations.labels.segmenting": "gpuimg",
     "gpuimg._pictures": "gpuimg",
     "gpuimg._pictures.showing": "gpuimg",
     "gpuimg._profiling": "gpuimg",

@@ -14,7 +14,7 @@ from gpuimg._engine.chunked.image import Lazy
 from gpuimg._engine.windows import part_of
 from gpuimg._operations._objects import Column, Objects
 from gpuimg._operations.cells._segmenting import nuclei_of_size
-from gpuimg._operations.cells._sizes import Diameter, diameter_of
+from gpuimg._operations.cells._sizes import Diameter
 
 _TRIED = (7, 14, 28, 56, 112, 224)
 # Objects within this factor of a tried diameter speak for it.
@@ -55,6 +55,8 @@ def _from_the_middle(shape: tuple[int, ...]) -> Iterator[Box]:
 
 
 def _diameters_in(image: Array, threshold: float | None) -> list[float]:
+    """The median, once for each nucleus."""
+
     def objects_with(diameter: float) -> Objects:
         size = Diameter.of(image, max(diameter, _SMALLEST), None)
         return Objects(nuclei_of_size(image, size, threshold, math.inf))
@@ -65,9 +67,13 @@ def _diameters_in(image: Array, threshold: float | None) -> list[float]:
         key=lambda found: found[0],
     )
     for _ in range(_REFINEMENTS * bool(support)):
-        refined = objects_with(diameter_of(np.median(areas), image))
+        refined = objects_with(_median_diameter(areas, image))
         areas = refined.area if len(refined) else areas
-    return [diameter_of(area, image) for area in areas]
+    return [_median_diameter(areas, image)] * len(areas) if len(areas) else []
+
+
+def _median_diameter(areas: Column, image: Array) -> float:
+    return Diameter.of(image, 1, None).holding(float(np.median(areas))).x
 
 
 def _support(objects: Objects, diameter: float) -> tuple[float, Column]:
@@ -75,8 +81,9 @@ def _support(objects: Objects, diameter: float) -> tuple[float, Column]:
 
     A clump has as many pixels as its nuclei, so those of smaller objects count for more.
     """
-    ratios = objects.area / Diameter.of(objects.labels, diameter, None).pixels
-    fits = np.maximum(ratios, 1 / ratios) < _TOLERANCE**objects.labels.ndim
+    size = Diameter.of(objects.labels, diameter, None)
+    fits = (objects.area > size.pixels(1 / _TOLERANCE)) & (objects.area < size.pixels(_TOLERANCE))
     is_small = _DIAMETERS_ACROSS * diameter <= min(objects.labels.shape[-2:])
-    pixels = np.where(objects.touch_border(), _WEIGHT_AT_BORDER * is_small, 1) * objects.area
+    at_border = objects.touch_border((True, True, False))
+    pixels = np.where(at_border, _WEIGHT_AT_BORDER * is_small, 1) * objects.area
     return float(pixels[fits].sum() / diameter**_PREFERENCE_FOR_SMALL), objects.area

@@ -175,10 +175,12 @@ def _with_holes_filled(codes: Array, size: Diameter) -> Array:
     if is_known_to_be_empty(gaps):
         return marked
     shallow = keep_by_intensity(
-        gaps, codes, lambda holes, found: (found.min > 1) & (holes.area < size.pixels), False
+        gaps, codes, lambda holes, found: (found.min > 1) & (holes.area < size.pixels()), False
     )
     lone = keep_objects(
-        connected(filled, diagonals=False), lambda clumps: clumps.area <= _LONE * size.pixels, False
+        connected(filled, diagonals=False),
+        lambda clumps: clumps.area <= _LONE * size.pixels(),
+        False,
     )
     formula = f"where(a, a, where(b | c, uint8({PEAK_CODE + 1}), uint8(0)))"
     return pointwise(formula, "uint8", a=marked, b=shallow, c=lone)

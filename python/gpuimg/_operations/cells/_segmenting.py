@@ -31,7 +31,7 @@ def nuclei_of_size(
     )
 
     def are_nuclei(objects: Objects, solid: Brightness) -> Column:
-        is_large = objects.area >= size.pixels * _SMALLEST**size.axes
+        is_large = objects.area >= size.pixels(_SMALLEST)
         return is_large & (solid.sum > _LEAST_SOLID_SHARE * objects.area)
 
     codes = foreground_codes(image, size, threshold)

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from gpuimg._array import Array
+from gpuimg._engine import model_of
 from gpuimg._operations._footprints import Radii, in_pixels
+
+_HALVINGS = 64
 
 
 class Diameter(NamedTuple):
@@ -16,10 +18,14 @@ class Diameter(NamedTuple):
     y: float
     x: float
     axes: int
+    planes: int
 
     @classmethod
-    def of(cls, image: Array, length: float, unit: str | None) -> Diameter:
-        return cls(*in_pixels(image, length, unit, "diameter"), image.ndim)
+    def of(cls, image: Any, length: float, unit: str | None) -> Diameter:
+        """The image may be lazy."""
+        model = model_of(image)
+        planes = image.shape[-3] if model.ndim > 2 else 1
+        return cls(*in_pixels(model, length, unit, "diameter"), model.ndim, planes)
 
     def times(self, share: float) -> tuple[float, float, float]:
         """Along z, y and x, and 0 along the axes that the image lacks."""
@@ -29,13 +35,17 @@ class Diameter(NamedTuple):
         z, y, x = (int(length + 0.5) for length in self.times(share))
         return z, y, x
 
-    @property
-    def pixels(self) -> float:
-        """Of a disc or a ball."""
-        ball = [1, 1, math.pi / 4, math.pi / 6][self.axes]
-        return ball * math.prod((self.z, self.y, self.x)[3 - self.axes :])
+    def pixels(self, share: float = 1) -> float:
+        """Of a disc or ball of so many diameters, as far as a thin stack holds it."""
+        z, y, x = self.times(share)
+        disc = math.pi / 4 * y * x if self.axes > 1 else x
+        planes = min(z, self.planes)
+        return disc * max(planes * (1 - (planes / z) ** 2 / 3), 1) if planes > 1 else disc
 
-
-def diameter_of(pixels: float, image: Array) -> float:
-    """In pixels along x, of the disc or ball that has so many."""
-    return float((pixels / Diameter.of(image, 1, None).pixels) ** (1 / max(image.ndim, 1)))
+    def holding(self, pixels: float) -> Diameter:
+        """On the same grid, that of a disc or ball of so many pixels."""
+        low, high = 0.0, 2.0**32 / self.x
+        for _ in range(_HALVINGS):
+            middle = (low + high) / 2
+            low, high = (middle, high) if self.pixels(middle) < pixels else (low, middle)
+        return self._replace(z=self.z * high, y=self.y * high, x=self.x * high)

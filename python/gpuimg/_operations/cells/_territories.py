@@ -153,6 +153,6 @@ def _empty_compartments(wall: _Stain, away: Array, how: Growth) -> Array:
     return keep_by_intensity(
         connected(codes, diagonals=False),
         codes,
-        lambda spaces, found: (found.max == _OTHER) & (spaces.area >= how.size.pixels / 2),
+        lambda spaces, found: (found.max == _OTHER) & (spaces.area >= how.size.pixels() / 2),
         relabel=False,
     )

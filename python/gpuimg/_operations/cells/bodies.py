@@ -25,7 +25,7 @@ from gpuimg._engine.each_frame import each_frame, present
 from gpuimg._engine.windows import by_windows
 from gpuimg._operations._footprints import Radii, in_pixels
 from gpuimg._operations._objects import as_labels
-from gpuimg._operations.cells._sizes import Diameter, diameter_of
+from gpuimg._operations.cells._sizes import Diameter
 from gpuimg._operations.cells._territories import BLUR, Growth, cells_around
 from gpuimg._operations.labels._overlapping import sizes_of
 from gpuimg._operations.labels.distances import expand_labels
@@ -129,10 +129,11 @@ def segment_cells(
         found = sizes_of(seeds)
         if not len(found.ids):
             return seeds
-        width = diameter_of(np.median(found.pixels), model)
+        size = Diameter.of(nuclei, 1, None).holding(float(np.median(found.pixels)))
+        width = size.x
         spare = np.setdiff1d(np.arange(len(found.ids) + 2) + 1, found.ids).tolist()
         how = Growth(
-            size=Diameter.of(model, width, None),
+            size=size,
             sigma=given.get("sigma", math.hypot(BLUR * width, _LEAST_BLUR_IN_PIXELS)),
             threshold=level,
             max_distance=given.get("max_distance"),

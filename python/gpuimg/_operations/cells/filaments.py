@@ -10,6 +10,7 @@ from numpy.typing import DTypeLike
 
 from gpuimg._array import Array, axes_of, compute, converted
 from gpuimg._array.indexing import true_places
+from gpuimg._base.errors import warn
 from gpuimg._core import regions
 from gpuimg._engine import STEP_BY_STEP, Destination, MaskLike, Reach, model_of, operation
 from gpuimg._engine.chunked.boxes import lie_in
@@ -20,6 +21,10 @@ from gpuimg._operations._objects import Column
 from gpuimg._operations.labels._point_tables import centroid_columns
 
 __all__ = ["measure_skeleton", "prune_skeleton", "skeleton_branches", "skeleton_junctions"]
+
+
+# In a skeleton far less than a third of the pixels are junctions, unless it is tiny.
+_FORKS_BY_CHANCE = 10
 
 
 class _Graph(NamedTuple):
@@ -52,7 +57,12 @@ def _graph(skeleton: Any, then: Callable[[_Graph], Any] = lambda graph: graph) -
         places = np.concatenate(parts)
         places = places[np.lexsort(places.T[::-1])] if len(parts) > 1 else places
         in_space = np.pad(places, [(0, 0), (3 - places.shape[1], 0)])
-        return _Graph(places, **regions.traced_skeleton(in_space, sizes))
+        graph = _Graph(places, **regions.traced_skeleton(in_space, sizes))
+        if np.count_nonzero(graph.junctions >= 0) > len(places) / 3 + _FORKS_BY_CHANCE:
+            warn(
+                "these lines are over one pixel wide, so their branches are false; skeletonize them"
+            )
+        return graph
 
     def look(window: Window, part: Array) -> list[Column]:
         return [true_places(part) + np.array(window.corner or [0], np.int64)]

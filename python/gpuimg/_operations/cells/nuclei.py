@@ -100,11 +100,11 @@ def segment_nuclei(
             return by_windows(
                 frame, make=lambda _, part: compute("0", "uint32", part), dtype="uint32"
             )
-        return of_size(frame, Diameter.of(model, found, None))
+        return of_size(frame, Diameter.of(frame, found, None))
 
     if diameter is None:
         return each_frame(of_own_size, frame=image)
-    size = Diameter.of(model, diameter, unit)
+    size = Diameter.of(image, diameter, unit)
     if size.x < 2:
         raise ArgumentError(
             f"diameter={diameter} is only {size.x:.3g} pixels; it must be at least 2"

@@ -29,8 +29,14 @@ __all__ = ["detect_spots"]
 _SURROUNDINGS = 2
 _NOISE_RADIUS_IN_SIGMAS = 8
 _LEAST_SIGMA_IN_PIXELS = 0.4
+# A narrower spot looks like a hot pixel.
+_LEAST_SIGMA_BESIDE_HOT_PIXELS = 0.8
 # Along an edge or a line, the response bends this much less than across it.
 _MOST_ELONGATION = 5
+# A spot's neighbouring pixels reach at least this share of what its sigma promises.
+_LEAST_SHOULDER = 0.25
+# Where photons are rare, two or three of them stand out from the noise.
+_LEAST_COUNTS = 1.5
 # Float32 rounds a blur by less than this share of it.
 _ROUNDING = 1e-6
 # Of the magnitude of normal noise: shares, and the standard deviations that they lie below.
@@ -84,6 +90,7 @@ class _Detector:
         high = compute(formula, None, a=response, b=grain, c=smooth, inside=inside, **least)
         places = summits(response, 0, high, (0,) * image.ndim).places
         places = places[lie_in(places, window.own)]
+        places = places[self._are_wide(image, around, places)]
         is_round, offsets, responses = _peaks(response, places)
         places = places[is_round]
         lattice = Lattice(window, image.shape, [max(int(2 * sigma), 1) for sigma in self.sigmas])
@@ -95,6 +102,17 @@ class _Detector:
             noise=values_at(grain, places).astype(float) * self.noise_per_grain,
             troughs=lattice.counts(compute("0 - a", None, a=lattice.of(response))),
         )
+
+    def _are_wide(self, image: Array, around: Array, places: Column) -> Column:
+        """A hot pixel leaves its neighbours within the plane dark."""
+        steps = np.eye(image.ndim, dtype=np.int64)[-2:]
+        cross = np.concatenate([0 * steps[:1], steps, -steps])
+        heights = values_at(image, places[:, None] + cross).astype(float)
+        heights -= values_at(around, places)[:, None]
+        usual = math.exp(-0.5 / self.sigmas[2] ** 2)
+        if self.sigmas[2] < _LEAST_SIGMA_BESIDE_HOT_PIXELS:
+            return np.ones(len(places), bool)
+        return np.asarray(heights[:, 1:].mean(axis=1) > _LEAST_SHOULDER * usual * heights[:, 0])
 
 
 def _bells(sigma: float) -> tuple[Column, Column]:
@@ -160,9 +178,9 @@ def detect_spots(
     """Find small bright spots, such as single molecules or foci, and list where they lie.
 
     Spots are the round maxima of a difference of Gaussians that stand out from the noise, so the
-    background may be uneven, and edges and lines give none. A spot whose peak is 10 times a pixel's
-    noise is placed within about 0.08 pixels along each axis, and finer in a stack. Spots under 3
-    sigmas apart merge, and those within 2 of the border are placed less well.
+    background may be uneven, and edges, lines and hot pixels give none. A spot whose peak is 10
+    times a pixel's noise is placed within about 0.08 pixels along each axis, and finer in a stack.
+    Spots under 3 sigmas apart merge, and those within 2 of the border are placed less well.
 
     Parameters
     ----------
@@ -205,11 +223,12 @@ def detect_spots(
     [12.3] [20.8]
     """
     least_snr = limit(min_snr, "min_snr") if threshold is None else 0
-    least_amplitude = 0 if threshold is None else limit(threshold, "threshold")
+    given = None if threshold is None else limit(threshold, "threshold")
 
     def of_frame(image: Array, mask: Array | None = None) -> dict[str, Column]:
         model = model_of(image)
         detector = _Detector(_sigmas(model, sigma, unit), model.ndim)
+        least_amplitude = _LEAST_COUNTS * (model.dtype.kind != "f") if given is None else given
         # A pixel's response is lower than that at the top.
         least = {
             "per_grain": least_snr * detector.noise_per_grain / 2,

@@ -9,10 +9,10 @@ from gpuimg._operations.labels.flooding import *
 from gpuimg._operations.labels.maps import *
 from gpuimg._operations.labels.measuring import *
 from gpuimg._operations.labels.merging import *
+from gpuimg._operations.labels.one_step import *
 from gpuimg._operations.labels.points import *
 from gpuimg._operations.labels.relating import *
 from gpuimg._operations.labels.reshaping import *
-from gpuimg._operations.labels.segmenting import *
 from gpuimg._operations.labels.splitting import *
 from gpuimg._operations.labels.statistics import *
 from gpuimg._operations.labels.synthetic import *

@@ -5,4 +5,3 @@ from gpuimg._operations.linear.derivatives import *
 from gpuimg._operations.linear.gaussian import *
 from gpuimg._operations.linear.hessian import *
 from gpuimg._operations.linear.moments import *
-from gpuimg._operations.linear.vesselness import *

@@ -168,9 +168,9 @@ def threshold_sauvola(
 
     Examples
     --------
-    >>> page = np.uint8([90, 90, 20, 90, 200, 200, 80, 200])
+    >>> page = np.uint8([90, 20, 90, 140, 200, 80, 200])
     >>> print(gpuimg.threshold_sauvola(page, window_size=3))
-    [1 1 0 1 1 1 0 1]
+    [1 0 1 1 1 0 1]
     """
     source = as_array(image)
     reach, kind = _window(source, window_size, unit), source.dtype
