@@ -87,8 +87,11 @@ KERNEL by_patches(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTRICT t
     const ulong bands = (size.y + RUN - 1) / RUN, band = SLAB_THREAD / size.x;
     if (band >= bands * size.z) return;
     const Place own = make_place(band / bands, band % bands * RUN, SLAB_THREAD - band * size.x);
-    float sums[RUN], totals[RUN];
-    UNROLL for (int i = 0; i < RUN; i++) sums[i] = totals[i] = 0.0f;
+    float pixels[RUN], sums[RUN], totals[RUN];
+    UNROLL for (int i = 0; i < RUN; i++) {
+        pixels[i] = (float)source[nearest_index(make_place(own.z, own.y + i, own.x), size)];
+        sums[i] = totals[i] = 0.0f;
+    }
     NO_UNROLL for (int index = 0, neighbour = 0; index < span_count; index++) {
         const Span span = spans[index];
         NO_UNROLL for (int dx = span.dx; dx < span.dx + span.count; dx++, neighbour++) {
@@ -120,10 +123,9 @@ KERNEL by_patches(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTRICT t
                     if ((uint)(row - i) <= 2u * radii.y) unlike[i] += along;
                 }
             }
+            GLOBAL const Pixel *column = source + nearest_index(make_place(own.z + span.dz, 0, own.x + dx), size);
             UNROLL for (int i = 0; i < RUN; i++) {
-                const Place here = make_place(own.z, own.y + i, own.x);
-                const Place there = make_place(own.z + span.dz, here.y + span.dy, own.x + dx);
-                const float step = (float)source[nearest_index(there, size)] - (float)source[nearest_index(here, size)];
+                const float step = (float)column[(long)clamp(own.y + i + span.dy, 0, size.y - 1) * size.x] - pixels[i];
                 const float weight = power_of_two(fma(unlike[i], settings[0], settings[neighbour + 1]));
                 sums[i] = fma(weight, step, sums[i]);
                 totals[i] += weight;
@@ -131,8 +133,8 @@ KERNEL by_patches(GLOBAL const Pixel *RESTRICT source, GLOBAL Result *RESTRICT t
         }
     }
     UNROLL for (int i = 0; i < RUN; i++) {
-        const long at = nearest_index(make_place(own.z, own.y + i, own.x), size);
-        if (own.y + i < size.y) target[at] = TO_RESULT((float)source[at] + sums[i] / totals[i]);
+        const long at = ((long)own.z * size.y + own.y + i) * size.x + own.x;
+        if (own.y + i < size.y) target[at] = TO_RESULT(pixels[i] + sums[i] / totals[i]);
     }
 }
 #endif

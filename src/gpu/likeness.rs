@@ -54,7 +54,8 @@ impl Likeness for Gpu {
             let squares = depth * height.div_ceil(SIDE) * width.div_ceil(SIDE);
             ("by_squares", SIDE * SIDE / GROUP_SIZE, squares)
         } else {
-            let run = self.shortened_on_gpu(RUN);
+            // The loop over planes needs registers too.
+            let run = self.shortened_on_gpu(if patch[0] > 0 { RUN / 2 } else { RUN });
             ("by_patches", run, (depth * height.div_ceil(run) * width).div_ceil(GROUP_SIZE))
         };
         let reads = (2 * patch[0] + 1) * (run + 2 * patch[1]) * (2 * patch[2] + 1) * 2;

@@ -132,7 +132,7 @@ def exercise(dtype):
         gpuimg.denoise_bilateral(plane, sigma_color=50, sigma_spatial=0.4),
         gpuimg.denoise_bilateral(stack, sigma_color=50, sigma_spatial=0.4),
         gpuimg.denoise_nl_means(stack[0], h=50, patch_size=3, patch_distance=1),
-        gpuimg.denoise_nl_means(stack[:2, :2, :3], h=50, patch_size=3, patch_distance=1),
+        gpuimg.denoise_nl_means(stack[:2, :2, :2], h=50, patch_size=3, patch_distance=1),
         gpuimg.denoise_nl_means(plane, h=50, patch_size=3, patch_distance=1),
         gpuimg.percentile_projection(stack, percent=40),
         gpuimg.separate_stains(picture, white=200),

@@ -18,6 +18,7 @@ from gpuimg._engine.each_frame import for_each_frame
 from gpuimg._engine.windows import Window, at_once, by_windows, surveyed
 from gpuimg._operations._footprints import in_pixels, pixel_sizes
 from gpuimg._operations._objects import Column
+from gpuimg._operations.labels._measures import unit_column
 from gpuimg._operations.labels._point_tables import centroid_columns
 
 __all__ = ["measure_skeleton", "prune_skeleton", "skeleton_branches", "skeleton_junctions"]
@@ -75,8 +76,7 @@ def _table(skeleton: Any, columns: Any) -> dict[str, Column]:
         model = model_of(skeleton)
         table: dict[str, Column] = columns(at_once(_graph(skeleton), skeleton), axes_of(model))
         rows = len(next(iter(table.values())))
-        named = {"unit": np.full(rows, model.unit)} if model.unit and model.spacing else {}
-        return {"label": np.arange(rows) + 1} | table | named
+        return {"label": np.arange(rows) + 1} | table | unit_column(model, rows)
 
     found: dict[str, Column] = for_each_frame(of_frame, skeleton=skeleton)
     return found

@@ -19,6 +19,7 @@ from gpuimg._operations._filtering import filtered
 from gpuimg._operations._footprints import in_pixels, radii
 from gpuimg._operations._objects import Column, quotient
 from gpuimg._operations._sampled_values import Lattice, quantile
+from gpuimg._operations.labels._measures import unit_column
 from gpuimg._operations.labels._point_tables import centroid_columns, values_at
 from gpuimg._operations.labels._summits import summits
 from gpuimg._operations.linear._gaussian import gaussian_filtered
@@ -250,12 +251,11 @@ def detect_spots(
         amplitudes = responses / detector.response_per_amplitude
         rows = np.lexsort(places.T[::-1])
         rows = rows[((snr >= least_snr) & (amplitudes >= least_amplitude))[rows]]
-        named = {"unit": np.full(len(rows), model.unit)} if model.unit and model.spacing else {}
         return (
             {"label": np.arange(len(rows)) + 1}
             | centroid_columns((places + offsets)[rows], axes_of(model))
             | {"amplitude": amplitudes[rows], "snr": snr[rows], "intensity": intensities[rows]}
-            | named
+            | unit_column(model, len(rows))
         )
 
     table: dict[str, Column] = for_each_frame(of_frame, image=image, **present(mask=mask))

@@ -28,9 +28,8 @@ def named_channels(intensity: Any) -> dict[str, Any]:
     return {} if intensity is None else {"": intensity}
 
 
-def unit_column(objects: Objects, rows: int) -> dict[str, Column]:
-    unit = objects.labels.unit
-    return {"unit": np.full(rows, unit)} if unit and objects.labels.spacing else {}
+def unit_column(image: Array, rows: int) -> dict[str, Column]:
+    return {"unit": np.full(rows, image.unit)} if image.unit and image.spacing else {}
 
 
 def measured(

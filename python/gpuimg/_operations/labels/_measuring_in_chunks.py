@@ -71,7 +71,7 @@ def _merged_columns(
     objects: MergedObjects, names: Sequence[str], channels: Mapping[str, Lazy]
 ) -> dict[str, Column]:
     by_place = [name for name in names if is_by_place(name)]
-    columns = measured(objects, {}, by_place, ()) | unit_column(objects, len(objects))
+    columns = measured(objects, {}, by_place, ()) | unit_column(objects.labels, len(objects))
     tally = objects.tally
     for n, (channel, image) in enumerate(channels.items()):
         known = {"min": tally.intensity_minima[:, n], "max": tally.intensity_maxima[:, n]}

@@ -115,7 +115,7 @@ def measure(
                 ids, channels[name] = paired(ids, frames[name])
         objects = Objects(ids)
         columns = measured(objects, channels, wanted, percentiles)
-        return {"label": objects.ids} | columns | unit_column(objects, len(objects))
+        return {"label": objects.ids} | columns | unit_column(objects.labels, len(objects))
 
     stacks = _stacks(found, images)
     if not any(axes_of(stack).has_frames for stack in stacks.values()):
@@ -182,4 +182,4 @@ def _contacts(labels: Array) -> dict[str, Column]:
         "label_b": objects.ids[contacts.second],
         "contact_area": areas,
         "smooth_contact_area": contact_sizes(objects, contacts) if axes > 1 else areas,
-    } | unit_column(objects, len(areas))
+    } | unit_column(objects.labels, len(areas))
