@@ -182,3 +182,12 @@ def test_a_peer_that_is_wrong_or_refuses_is_not_raced():
     assert row.speedup == row.peers["NumPy"] / row.seconds
     assert row.absent["SciPy"] == "its result differs"
     assert row.absent["edt"].startswith("it refuses: ZeroDivisionError")
+
+
+def test_every_function_of_the_survey_can_be_called(monkeypatch, capsys):
+    monkeypatch.setattr(survey, "_seconds", lambda call: 1 + (call() is None))
+    monkeypatch.setattr(survey, "_DTYPES", ["uint16"])
+    survey.run(survey.operations(), 0.01)
+    rows = capsys.readouterr().out
+    for name in ("segment_cells", "relate", "detect_spots", "resize", "threshold_hysteresis"):
+        assert f"| {name} | 1.0 | 1.0 |" in rows

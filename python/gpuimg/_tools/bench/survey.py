@@ -25,7 +25,8 @@ _PIXELS_PER_NUCLEUS = {2: 1600, 3: 8000}
 _NOT_FOR_SCENES = (ops.multiply_matrix, ops.write_values_to_positions, ops.reconstruction)
 # The one target that needs no scene: a pixel that says whether anything changed.
 _FLAG = "flag_dst"
-_OPTIONAL_IMAGES = {"cytoplasm": Role.IMAGE, "children": Role.LABELS}
+# Those that a call needs, although their types allow something else.
+_OTHER_IMAGES = {"cytoplasm": Role.IMAGE, "children": Role.LABELS}
 _SETTINGS: dict[str, Any] = {"diameter": 12, "h": 10, "radius": 2, "outline_sigma": 2}
 _SETTINGS |= {f"{name}_{axis}": 2 for name in ("radius", "sigma") for axis in "xyz"}
 _SETTINGS |= {f"sigma{n}_{axis}": n for n in (1, 2) for axis in "xyz"}
@@ -69,13 +70,16 @@ def operations() -> list[Operation]:
 
 def _needs_only_images(record: Operation) -> bool:
     roles = _required_roles(record).values()
+    known = {*record.parameters.roles, *record.parameters.defaults, *_SETTINGS}
+    lacks_nothing = known >= inspect.signature(record.function).parameters.keys()
     # The others are tables, targets and canvases.
-    return bool(roles) and all(role in IMAGE_ROLES for role in roles)
+    return bool(roles) and lacks_nothing and all(role in IMAGE_ROLES for role in roles)
 
 
 def _required_roles(record: Operation) -> dict[str, Role]:
     roles, defaults = record.parameters.roles, record.parameters.defaults
-    return {name: role for name, role in roles.items() if name not in (*defaults, _FLAG)}
+    needed = {name: role for name, role in roles.items() if name not in (*defaults, _FLAG)}
+    return needed | {name: role for name, role in _OTHER_IMAGES.items() if name in roles}
 
 
 def _scene(shape: tuple[int, ...], dtype: str) -> dict[Role, Array]:
@@ -91,7 +95,6 @@ def _timed(record: Operation, scene: Mapping[Role, Array]) -> float | None:
     names = inspect.signature(record.function).parameters
     arguments = {name: _SETTINGS[name] for name in names if name in _SETTINGS}
     arguments |= {name: scene[role] for name, role in _required_roles(record).items()}
-    arguments |= {name: scene[role] for name, role in _OPTIONAL_IMAGES.items() if name in names}
     if _FLAG in names:
         arguments[_FLAG] = create((1, 1, 1))
     try:
