@@ -54,12 +54,11 @@ def _surveyed_in_chunks(
     look: Callable[..., Any],
     finish: Callable[[Any], Any] = lambda total: total,
     halo: Sequence[int] | None = None,
-    tables: Sequence[Any] = (),
 ) -> Any:
-    def of_part(part: Part, *known: Any) -> Any:
-        return look(Window.of(part), *part.images(), *known)
+    def of_part(part: Part) -> Any:
+        return look(Window.of(part), *part.images())
 
-    parts = derive(of_part, images, halo=_last_axes(halo, images[0]), tables=tables)
+    parts = derive(of_part, images, halo=_last_axes(halo, images[0]))
     return survey(parts, added, finish)
 
 
@@ -69,13 +68,12 @@ def surveyed(
     look: Callable[..., Any],
     finish: Callable[[Any], Any] = lambda total: total,
     halo: Sequence[int] | None = None,
-    tables: Sequence[Any] = (),
 ) -> Any:
-    """A table for each frame: ``finish`` of the sum of ``look(window, *images, *tables)``.
+    """A table for each frame: ``finish`` of the sum of ``look(window, *images)``.
 
-    That of lazy images is lazy too, and serves as one of the ``tables`` of a later step.
+    That of lazy images is lazy too, and serves as one of the ``tables`` of ``by_windows``.
     """
-    return finish(look(Window.whole(images[0]), *images, *tables))
+    return finish(look(Window.whole(images[0]), *images))
 
 
 def _by_windows_in_chunks(

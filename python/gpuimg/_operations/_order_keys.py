@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from gpuimg._array import Array, compute, converted, pixels_of, with_pixels
+from gpuimg._core import segment
 
 _SIGN = 2**31
 
@@ -29,3 +30,8 @@ def from_keys(keys: Array, dtype: np.dtype[Any]) -> Array:
     if dtype.kind == "f":
         return _bits(compute(f"where(a < {_SIGN}, ~a, a ^ {_SIGN})", None, a=keys), "float32")
     return converted(_bits(keys ^ _SIGN, "int32") if dtype.kind == "i" else keys, dtype)
+
+
+def reconstructed(seed: Array, ceiling: Array, diagonals: bool) -> Array:
+    """Each key rises to its highest neighbour's, but not above the ceiling, until none can."""
+    return with_pixels(seed, segment.reconstruct(pixels_of(seed), pixels_of(ceiling), diagonals))

@@ -19,7 +19,7 @@ from gpuimg._operations.labels._choosing import keep_by_intensity, parts_that_re
 from gpuimg._operations.labels._connecting import connected
 from gpuimg._operations.labels._flooding import flooded_nearby
 from gpuimg._operations.labels.distances import distance_transform
-from gpuimg._operations.linear._gaussian import gaussian_filtered
+from gpuimg._operations.linear.gaussian import gaussian_blur
 from gpuimg._operations.statistics._thresholding import level_by_name, range_without_outliers
 
 # In diameters of a nucleus.
@@ -52,13 +52,8 @@ class _Stain(NamedTuple):
 
     @classmethod
     def of(cls, image: Array, how: Growth) -> _Stain:
-        sigmas = how.size.times(how.sigma / how.size.x)
-
-        def blurred(_: Window, part: Array) -> Array:
-            return gaussian_filtered(part, sigmas, (0, 0, 0), "float32")
-
-        halo = [int(4 * sigma) for sigma in sigmas]
-        smooth = by_windows(image, make=blurred, dtype="float32", halo=halo)
+        z, y, x = how.size.times(how.sigma / how.size.x)
+        smooth = gaussian_blur(image, None, x, y, z)
         darkest = range_without_outliers(smooth)[0]
         return cls(smooth, darkest if math.isfinite(darkest) else 0)
 

@@ -69,7 +69,9 @@ def measured(
         needed.setdefault(channel, []).append(statistic)
     images = {channel: as_array(channels[channel], objects.labels.device) for channel in needed}
     shapes.wants_diameters = "feret_diameter_max" in names
-    objects.fetch(*shape_tables(objects, names), images=images.values())
+    # The sums of a weighted centroid come with its moments, later.
+    is_weighted = any(name.startswith(_WEIGHTED) for name in names)
+    objects.fetch(*shape_tables(objects, names), images=() if is_weighted else images.values())
     found = {
         (channel, statistic): column
         for channel, image in images.items()

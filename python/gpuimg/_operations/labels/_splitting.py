@@ -65,6 +65,21 @@ def _limits(lengths: Sequence[float], image: Lazy) -> list[int]:
     return [math.ceil(length) for length in lengths[-image.ndim :]]
 
 
+def _windows_of_clumps(
+    mask: Lazy, max_extent: float, blur: Column | int = 0
+) -> tuple[Any, Callable[[_Clumps], list[int]], list[int]]:
+    """The survey of the clumps, the halo that its table calls for, and the widest such halo."""
+    probe = mask.probe()
+    limits = _limits(in_pixels(probe, max_extent, None, "max_extent"), mask)
+    spacing = np.array(pixel_sizes(probe)[-mask.ndim :])
+
+    def halo(found: _Clumps) -> list[int]:
+        """The clumps, their pixels' neighbours, the blur of those, and the way out."""
+        return [int(length) for length in found.extents + 1 + blur + np.ceil(found.depth / spacing)]
+
+    return _clumps(mask, limits), halo, halo(_Clumps(np.array(limits), max(limits * spacing)))
+
+
 def _grown_in_chunks(spots: Lazy, mask: Lazy, max_extent: float) -> Lazy:
     limits = _limits([number(max_extent, "max_extent")] * 3, mask)
 
@@ -111,17 +126,9 @@ def _flooded(depth: Array, weights: Array, seeds: Array) -> Array:
 
 def _split_in_chunks(weights: Lazy, how: Splitting, max_extent: float) -> Lazy:
     """One pass finds the seeds of the whole frame, and the next floods from them."""
-    probe = weights.probe()
-    limits, sizes = (
-        _limits(in_pixels(probe, max_extent, None, "max_extent"), weights),
-        pixel_sizes(probe),
-    )
-    clumps, spacing = _clumps(weights, limits), np.array(sizes[-weights.ndim :])
     blur = np.multiply(how.sigmas[::-1], 4)[-weights.ndim :].astype(int)
-
-    def halo(found: _Clumps) -> list[int]:
-        """The clumps, their pixels' neighbours, the blur of those, and the way out."""
-        return [int(length) for length in found.extents + 1 + blur + np.ceil(found.depth / spacing)]
+    clumps, halo, widest = _windows_of_clumps(weights, max_extent, blur)
+    sizes = pixel_sizes(weights.probe())
 
     def own_summits(part: Part, found: _Clumps) -> list[Summits]:
         inside = part.image(halo(found))
@@ -139,7 +146,6 @@ def _split_in_chunks(weights: Lazy, how: Splitting, max_extent: float) -> Lazy:
         seeds = seeds_at(inside, places[rows] - corner_of(part.window), rows + 1)
         return _flooded(how.depth(inside), inside, seeds)
 
-    widest = halo(_Clumps(np.array(limits), max(limits * spacing)))
     seeds = survey(derive(own_summits, [weights], halo=widest, tables=[clumps]), finish=peaks)
     return held(
         derive(flooded, [weights], np.uint32, halo=widest, tables=[clumps, seeds]), "uint32"
@@ -160,12 +166,8 @@ def split_clumps(weights: Array, how: Splitting, max_extent: float) -> Array:
 
 
 def _from_marks_in_chunks(mask: Lazy, mark: Callable[[Array], Array], max_extent: float) -> Lazy:
-    probe, mask = mask.probe(), held(mask, "bool")
-    limits = _limits(in_pixels(probe, max_extent, None, "max_extent"), mask)
-    clumps, spacing = _clumps(mask, limits), np.array(pixel_sizes(probe)[-mask.ndim :])
-
-    def halo(found: _Clumps) -> list[int]:
-        return [int(length) for length in found.extents + 1 + np.ceil(found.depth / spacing)]
+    mask = held(mask, "bool")
+    clumps, halo, widest = _windows_of_clumps(mask, max_extent)
 
     def marks(part: Part, found: _Clumps) -> Array:
         return mark(distance_transform(part.image(halo(found))))
@@ -174,7 +176,6 @@ def _from_marks_in_chunks(mask: Lazy, mark: Callable[[Array], Array], max_extent
         seeds, inside = part.images(halo(found))
         return _flooded_from(distance_transform(inside), seeds, inside)
 
-    widest = halo(_Clumps(np.array(limits), max(limits * spacing)))
     marked = derive(marks, [mask], bool, halo=widest, tables=[clumps])
     seeds = held(connected_in_chunks(marked, diagonals=True), "uint32")
     return derive(flooded, [seeds, mask], np.uint32, halo=widest, tables=[clumps])

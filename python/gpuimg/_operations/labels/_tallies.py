@@ -12,7 +12,7 @@ from gpuimg._engine.chunked.image import Lazy, derive, survey
 from gpuimg._engine.chunked.nodes import Part
 from gpuimg._operations._objects import Column, Extents, Objects
 
-_BY_PLACE: tuple[str, ...] = (
+_BY_PLACE = (
     "label",
     "area",
     "volume",
@@ -20,8 +20,10 @@ _BY_PLACE: tuple[str, ...] = (
     "centroid",
     "bbox",
     "touches_border",
+    "area_bbox",
+    "extent",
+    "equivalent_diameter_area",
 )
-_BY_PLACE += ("area_bbox", "extent", "equivalent_diameter_area")
 
 
 def is_by_place(column: str) -> bool:

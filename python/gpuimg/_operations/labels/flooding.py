@@ -32,7 +32,7 @@ from gpuimg._engine import (
 )
 from gpuimg._operations._footprints import in_pixels, pixel_sizes
 from gpuimg._operations._objects import Column, Objects, as_labels, one_frame
-from gpuimg._operations._order_keys import from_keys, to_keys
+from gpuimg._operations._order_keys import from_keys, reconstructed, to_keys
 from gpuimg._operations.labels._choosing import keep_objects
 from gpuimg._operations.labels._connecting import Connectivity, connected, has_diagonals
 from gpuimg._operations.labels._summits import seeds_at, spaced, summits
@@ -117,11 +117,6 @@ def _warn_of_a_mask(seeds: Array) -> None:
             )
 
 
-def _reconstructed(seed: Array, ceiling: Array, diagonals: bool) -> Array:
-    """Of keys."""
-    return with_pixels(seed, segment.reconstruct(pixels_of(seed), pixels_of(ceiling), diagonals))
-
-
 @operation(result=SAME_VALUES, reach=Reach.FRAME, categories=["combine"])
 def reconstruction(
     seed: ImageLike,
@@ -172,7 +167,7 @@ def reconstruction(
     shared = limit.dtype if start.dtype == limit.dtype else np.dtype(str(dtype))
     keys = [to_keys(converted(image, shared)) for image in (start, limit)]
     first, ceiling = keys if method == "dilation" else [~image for image in keys]
-    spread = _reconstructed(first, ceiling, has_diagonals(connectivity))
+    spread = reconstructed(first, ceiling, has_diagonals(connectivity))
     return converted(from_keys(spread if method == "dilation" else ~spread, shared), dtype)
 
 
@@ -218,7 +213,7 @@ def h_maxima(
         return compute("0", dtype, source)
     heights = compute("where(a == a, a - b, -inf)", "float32", a=source, b=0)
     lowered = to_keys(compute("a - b", None, a=heights, b=depth))
-    spread = _reconstructed(lowered, to_keys(heights), diagonals=True)
+    spread = reconstructed(lowered, to_keys(heights), diagonals=True)
     return compute("a == b and c > -inf", dtype, a=spread, b=lowered, c=heights)
 
 

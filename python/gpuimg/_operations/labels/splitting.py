@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from numpy.typing import DTypeLike
 
-from gpuimg._array import Array, compute, pixels_of, with_pixels
+from gpuimg._array import Array, compute
 from gpuimg._base.arguments import number
 from gpuimg._base.errors import ArgumentError
-from gpuimg._core import segment
 from gpuimg._engine import STEP_BY_STEP, Destination, MaskLike, Reach, model_of, operation
 from gpuimg._operations._footprints import in_pixels, pixel_sizes
-from gpuimg._operations._order_keys import to_keys
+from gpuimg._operations._order_keys import reconstructed, to_keys
 from gpuimg._operations.labels._splitting import flood_from_marks
 
 __all__ = ["split_objects"]
@@ -83,12 +82,9 @@ def split_objects(
         """Lowered peaks spread as far as the depth lets them. What is then highest is a part."""
         lowered = compute("where(a > 0, a * b - c, -inf)", None, a=depth, b=share, c=ripple)
         ceiling = compute("where(a > 0, a, -inf)", None, a=depth)
-        spread = _spread(to_keys(lowered), to_keys(ceiling))
-        below = _spread(compute("saturating_subtract(a, 1)", None, a=spread), spread)
+        spread = reconstructed(to_keys(lowered), to_keys(ceiling), diagonals=True)
+        less = compute("saturating_subtract(a, 1)", None, a=spread)
+        below = reconstructed(less, spread, diagonals=True)
         return compute("a > b and c > 0", None, a=spread, b=below, c=depth)
 
     return flood_from_marks(mask, widest_parts, extent)
-
-
-def _spread(keys: Array, ceiling: Array) -> Array:
-    return with_pixels(keys, segment.reconstruct(pixels_of(keys), pixels_of(ceiling), True))
