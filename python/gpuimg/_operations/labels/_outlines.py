@@ -56,7 +56,9 @@ def _crofton(objects: Objects) -> Column:
     """From how often the lines of the grid, along 4 or 13 directions, enter an object."""
     # The columns follow the directions, of which those within a plane come first.
     overlaps = objects.shape_table("self_overlaps").T
-    return _from_crossings(objects, (objects.area - overlap for overlap in overlaps))
+    # Of one type: NumPy crashes if ``ulimit -v`` denies it the buffers to cast.
+    area = objects.area.astype(float)
+    return _from_crossings(objects, (area - overlap.astype(float) for overlap in overlaps))
 
 
 def _from_crossings(objects: Objects, each_direction: Iterable[Column]) -> Column:

@@ -39,6 +39,11 @@ class Shapes:
         self._hulls: dict[str, Column] = {}
         self.wants_diameters = False
 
+    @functools.cached_property
+    def _pixels(self) -> Column:
+        """As floats: NumPy crashes if ``ulimit -v`` denies it the buffers to cast."""
+        return self.objects.area.astype(float)
+
     def usual(self) -> Makers:
         axes, backward = self.axes, range(self.axes)[::-1]
         makers: Makers = {"volume" if axes == 3 else "area": self._size}
@@ -74,10 +79,10 @@ class Shapes:
         return makers
 
     def _size(self) -> Column:
-        return self.objects.area * math.prod(self.sizes)
+        return self._pixels * math.prod(self.sizes)
 
     def _centroid(self, axis: int) -> Column:
-        mean = quotient(self.objects.sums[:, axis], self.objects.area)
+        mean = quotient(self.objects.sums[:, axis].astype(float), self._pixels)
         return np.asarray(mean * self.sizes[axis])
 
     def _start(self, axis: int) -> Column:
@@ -116,7 +121,7 @@ class Shapes:
     def _covariances(self) -> Column:
         """Entry by entry: NumPy crashes if ``ulimit -v`` denies it the buffers to broadcast."""
         moments, sizes = self.objects.shape_table("second_moments"), self.sizes
-        matrices, area = np.empty((len(moments), len(sizes), len(sizes))), self.objects.area
+        matrices, area = np.empty((len(moments), len(sizes), len(sizes))), self._pixels
         for row, column in np.ndindex(matrices.shape[1:]):
             matrices[:, row, column] = moments[:, row, column] * (sizes[row] * sizes[column]) / area
         return matrices
