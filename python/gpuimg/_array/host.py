@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gpuimg._base.arguments import pixel_type
+from gpuimg._array.devices import find_device
+from gpuimg._base.arguments import PIXEL_TYPES, pixel_type
 from gpuimg._base.errors import ArgumentError, ArgumentTypeError, LazyInputError, warn
 from gpuimg._core import Image
 
@@ -51,6 +53,13 @@ def _converted(data: Any) -> NDArray[Any]:
         return np.asarray(data)
     except (TypeError, ValueError) as error:
         raise ArgumentTypeError(f"this {type(data).__name__} is not an image: {error}") from None
+
+
+def pooled(shape: Sequence[int], dtype: np.dtype[Any]) -> NDArray[Any]:
+    """To be filled. Memory from the pool is several times as quick to write as fresh pages."""
+    if dtype not in PIXEL_TYPES.values():
+        return np.empty(shape, dtype)
+    return Image.zeros(find_device("cpu"), shape, dtype.name).to_numpy(shape, True)
 
 
 def without_colour(pixels: NDArray[Any]) -> NDArray[Any]:

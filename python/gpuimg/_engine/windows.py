@@ -9,7 +9,7 @@ from gpuimg._array import Array, as_array, compute, viewed
 from gpuimg._array.indexing import read
 from gpuimg._engine.chunked import graphs
 from gpuimg._engine.chunked.boxes import Box, Index, corner_of, lengths_of, within
-from gpuimg._engine.chunked.image import Lazy, added, derive, survey
+from gpuimg._engine.chunked.image import Lazy, added, derive, staggered, survey
 from gpuimg._engine.chunked.nodes import Part, uploaded
 from gpuimg._engine.steps import step
 
@@ -59,7 +59,7 @@ def _surveyed_in_chunks(
         return look(Window.of(part), *part.images())
 
     parts = derive(of_part, images, halo=_last_axes(halo, images[0]))
-    return survey(parts, added, finish)
+    return survey(staggered(parts), added, finish)
 
 
 @step(chunks=_surveyed_in_chunks)

@@ -12,10 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpuimg._base import units
-from gpuimg._base.axes import Axes
 from gpuimg._base.errors import ArgumentError
 from gpuimg._core import Image
-from gpuimg._io.stored import Length, Opener, Stored, from_resolution, record_in, record_text
+from gpuimg._io.stored import Length, Opener, Stored, Writing, from_resolution, record_in
 
 _PNG = b"\x89PNG"
 _SAMPLED_ROWS, _FEW_COLOURS, _SMOOTH_STEP = 64, 16, 12
@@ -74,9 +73,10 @@ def _is_photograph(indices: NDArray[Any], palette: NDArray[Any]) -> bool:
     return bool(is_busy and np.median(jumps) > _SMOOTH_STEP)
 
 
-def write_png(path: Path, pixels: NDArray[Any], names: str, axes: Axes) -> None:
+def write_png(path: Path, image: Writing) -> None:
     from PIL.PngImagePlugin import PngInfo
 
+    pixels, names, axes = image.pixels, image.names, image.axes
     if names not in ("yx", "yxs"):
         raise ArgumentError(f"PNG holds one plane, not the axes {names!r}; write a .tif")
     narrow = np.uint8 if pixels.dtype.itemsize == 1 or names == "yxs" else np.uint16
@@ -89,7 +89,7 @@ def write_png(path: Path, pixels: NDArray[Any], names: str, axes: Axes) -> None:
     text = PngInfo()
     options: dict[str, Any] = {}
     place = {"origin": axes.origin} if axes.origin else {}
-    text.add_text("Description", record_text(axes, spacing=axes.spacing, unit=axes.unit, **place))
+    text.add_text("Description", image.record_text(spacing=axes.spacing, unit=axes.unit, **place))
     inches = units.factor(axes.unit, "inch")
     if axes.spacing and inches and min(axes.spacing) * inches > 1e-7:
         options["dpi"] = [1 / (size * inches) for size in axes.spacing[::-1]]

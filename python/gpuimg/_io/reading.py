@@ -13,9 +13,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from gpuimg._array import Array
 from gpuimg._array.devices import DeviceLike, find_device, get_device
 from gpuimg._array.host import as_numpy
 from gpuimg._array.inputs import from_numpy
+from gpuimg._array.xarrays import as_xarray
 from gpuimg._base.arguments import whole_number
 from gpuimg._base.axes import Axes
 from gpuimg._base.errors import ArgumentError, ArgumentTypeError, warn
@@ -97,8 +99,12 @@ def imread(
         image = Arranged(name, stored, axes, channel, time)
         meaning = image.axes(spacing, unit)
         if lazy:
-            return from_file(image, meaning, chunks)
-        pixels = as_numpy(image.whole())
+            return as_xarray(from_file(image, meaning, chunks).array(), meaning)
+        return loaded(image, meaning, device)
+
+
+def loaded(image: Arranged, meaning: Axes, device: DeviceLike | None) -> Array:
+    pixels = as_numpy(image.whole())
     target = get_device() if device is None else find_device(device)
     return from_numpy(pixels, meaning, target, borrow=False)
 

@@ -19,10 +19,10 @@ def open_slices(folder: Path) -> Stored:
         raise ValueError("the folder holds no images")
     with reading(paths[0]):
         first = _only_image(paths[0])
-    if set(paths) <= {paths[0], *first.files} and len(paths) > 1:
+    if set(paths) <= {paths[0], *first.files, *first.members} and len(paths) > 1:
         return first  # The files are the members of one image.
     stack = stacked(first, [_Slice(path, first.pixels, paths[0].name) for path in paths])
-    return dataclasses.replace(stack, record={}, title="", files=())
+    return dataclasses.replace(stack, record={}, title="", files=(), members=())
 
 
 def _only_image(path: Path) -> Stored:

@@ -74,6 +74,8 @@ class Stored:
     channel_names: Sequence[str] = ()
     files: Sequence[Path] = ()
     """Those beside the one that was named, which must not change while the image is lazy."""
+    members: Sequence[Path] = ()
+    """Those that hold the planes of a TIFF series. They may be many, so ``pixels`` watch them."""
     doubt: str = ""
     """What the file says of an ``UNKNOWN`` axis, if that is a reason to doubt that it is z."""
     fuller: Stored | None = None
@@ -191,9 +193,26 @@ class Unchanged:
         self.__enter__()
 
 
-def record_for(axes: Axes, **more: object) -> dict[str, Any]:
-    """What gpuimg adds to each file that it writes."""
-    return {"format": FORMAT_VERSION, "axes": axes.names, "provenance": provenance(), **more}
+class Writing(NamedTuple):
+    """What each format's writer gets."""
+
+    pixels: Any
+    """A NumPy array, or for Zarr a Dask array too."""
+    names: str
+    """Of the axes of ``pixels``, in which colours may have become channels."""
+    axes: Axes
+    is_result: bool = False
+    """A command made it. So no batch takes it for an image, and a command may replace it."""
+    are_labels: bool = False
+    """They are worth compressing."""
+
+    def record(self, **more: object) -> dict[str, Any]:
+        """What gpuimg adds to each file that it writes."""
+        record = {"format": FORMAT_VERSION, "axes": self.axes.names, "provenance": provenance()}
+        return record | ({"is_result": True} if self.is_result else {}) | more
+
+    def record_text(self, **more: object) -> str:
+        return json.dumps({"gpuimg": self.record(**more)})
 
 
 def record_in(text: object) -> dict[str, Any]:
@@ -203,10 +222,6 @@ def record_in(text: object) -> dict[str, Any]:
     except (ValueError, TypeError, KeyError, RecursionError):
         return {}
     return record if isinstance(record, dict) else {}
-
-
-def record_text(axes: Axes, **more: object) -> str:
-    return json.dumps({"gpuimg": record_for(axes, **more)})
 
 
 def from_resolution(per_unit: Sequence[float], unit: str) -> dict[str, Length]:

@@ -19,7 +19,9 @@ from gpuimg._base.profiling import profiled
 from gpuimg._base.replacing import replacing
 from gpuimg._engine import ImageLike
 from gpuimg._io.ome_zarr.labels import is_in_labels_group, write_labels
+from gpuimg._io.ome_zarr.levels import Survey
 from gpuimg._io.ome_zarr.writing import checked_layout, write_image
+from gpuimg._io.stored import Writing
 
 __all__ = ["imsave", "imwrite"]
 
@@ -71,41 +73,75 @@ def imwrite(
     if not isinstance(filename, str | os.PathLike):
         raise ArgumentTypeError("imwrite takes the file's name first, then the image")
     path = Path(filename).expanduser()
-    name = path.name.lower()
-    are_labels = is_in_labels_group(path) and not name.endswith((".tif", ".tiff", ".png"))
-    is_zarr = are_labels or name.endswith(".zarr")
-    if not (is_zarr or name.endswith(SUFFIXES)):
+    check_image_name(path, is_lazy(image))
+    if (version is not None or shards is not False) and not _is_zarr(path):
+        raise ArgumentError(f"version= and shards= are for .zarr, not for {path}")
+    pixels, meaning = _described(image, axes, spacing, unit)
+    # No camera gives this type, and every operation gives it for labels.
+    are_labels = pixels.dtype == np.uint32 and _is_zarr(path)
+    _write(path, Writing(pixels, meaning.names, meaning, are_labels=are_labels), version, shards)
+
+
+imsave = imwrite
+
+
+def write_result(
+    path: Path, image: ImageLike, *, are_labels: bool, beside: Survey | None = None
+) -> Any:
+    """For a command. Returns the tables of ``beside``, if the pass that writes could take them."""
+    check_image_name(path, is_lazy(image))
+    pixels, meaning = _described(image, None, None, None)
+    result = Writing(pixels, meaning.names, meaning, is_result=True, are_labels=are_labels)
+    return _write(path, result, beside=beside)
+
+
+def joins_an_image(path: Path) -> bool:
+    """Whether labels of this name go into an OME-Zarr image."""
+    return is_in_labels_group(path) and not path.name.lower().endswith((".tif", ".tiff", ".png"))
+
+
+def _is_zarr(path: Path) -> bool:
+    return joins_an_image(path) or path.name.lower().endswith(".zarr")
+
+
+def check_image_name(path: Path, is_for_lazy: bool) -> None:
+    if not (_is_zarr(path) or path.name.lower().endswith(SUFFIXES)):
         raise ArgumentError(
             f"{path} must end in .tif, .ome.tif, .zarr or .png, or lie in the folder 'labels' of "
             "an OME-Zarr image"
         )
-    if is_lazy(image) and not is_zarr:
+    if is_for_lazy and not _is_zarr(path):
         raise ArgumentError(f"a lazy image is written as .zarr; for {path}, compute() it first")
-    if (version is not None or shards is not False) and not is_zarr:
-        raise ArgumentError(f"version= and shards= are for .zarr, not for {path}")
-    pixels, meaning = _described(image, axes, spacing, unit)
-    names = meaning.names
-    keeps_colour = name.endswith((".png", ".ome.tif", ".ome.tiff")) or pixels.dtype == np.uint8
-    if meaning.has_colour and not are_labels and (is_zarr or not keeps_colour):
-        if "c" in names:
+
+
+def _write(
+    path: Path,
+    image: Writing,
+    version: str | None = None,
+    shards: bool | Sequence[int] = False,
+    beside: Survey | None = None,
+) -> Any:
+    name, axes = path.name.lower(), image.axes
+    keeps_colour = name.endswith((".png", ".ome.tif", ".ome.tiff")) or image.pixels.dtype == "u1"
+    if axes.has_colour and not joins_an_image(path) and (_is_zarr(path) or not keeps_colour):
+        if "c" in axes.names:
             raise ArgumentError(f"only .ome.tif holds both channels and colours, not {path}")
-        pixels = np.moveaxis(pixels, -1, meaning.frame_axes)
-        names = f"{names[: meaning.frame_axes]}c{meaning.spatial}"
+        image = image._replace(
+            pixels=np.moveaxis(image.pixels, -1, axes.frame_axes),
+            names=f"{axes.names[: axes.frame_axes]}c{axes.spatial}",
+        )
     try:
-        if are_labels:
-            write_labels(path, pixels, meaning, version, shards)
-        elif is_zarr:
-            write_image(path, pixels, names, meaning, checked_layout(version, shards, meaning))
-        else:
-            with replacing(path) as draft:
-                _writer(name)(draft, pixels, names, meaning)
+        if joins_an_image(path):
+            return write_labels(path, image, version, shards, beside)
+        if _is_zarr(path):
+            return write_image(path, image, checked_layout(version, shards, axes), beside)
+        with replacing(path) as draft:
+            _writer(name)(draft, image)
     except OSError as error:
         if isinstance(error, GpuimgError):
             raise
         raise FileError(f"cannot write {path}: {error.strerror or error}") from error
-
-
-imsave = imwrite
+    return None
 
 
 def _described(
@@ -135,7 +171,7 @@ def _described(
     return pixels.astype(np.uint8) if pixels.dtype == bool else pixels, meaning
 
 
-def _writer(name: str) -> Callable[[Path, Any, str, Axes], None]:
+def _writer(name: str) -> Callable[[Path, Writing], None]:
     if name.endswith(".png"):
         from gpuimg._io.pictures import write_png
 

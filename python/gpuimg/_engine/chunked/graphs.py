@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 import itertools
 import os
@@ -13,7 +14,8 @@ import numpy as np
 from gpuimg._array.devices import device, get_device
 from gpuimg._base.extras import optional
 from gpuimg._engine.chunked.boxes import Box, Grid, Index
-from gpuimg._engine.chunked.nodes import Given, Key, Node
+from gpuimg._engine.chunked.nodes import SHARED_READS, Given, Key, Node
+from gpuimg._engine.chunked.sharing import Reading, SharedReads, TaskReads
 
 KEPT = "gpuimg-kept-"
 _FAN_IN = 16
@@ -33,9 +35,32 @@ def dask(module: str) -> Any:
 class Pass:
     """What all tasks of a pass share. The graph holds it once."""
 
-    def __init__(self, node: Node, grid: Grid, work: Callable[[Index, Box, Given], Any]) -> None:
-        self.node, self.grid, self._work = node, grid, work
+    def __init__(
+        self, node: Node, frames: Index, grid: Grid, work: Callable[[Index, Box, Given], Any]
+    ) -> None:
+        self.node, self.frames, self.grid, self._work = node, frames, grid, work
         self._caller, self._device = (_PROCESS, os.getpid()), get_device().selector
+        self._reads: SharedReads | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_reads": None}
+
+    @property
+    def _is_with_caller(self) -> bool:
+        return self._caller == (_PROCESS, os.getpid())
+
+    def places(self) -> Iterator[Index]:
+        return itertools.product(*map(range, (*self.frames, *self.grid.counts)))
+
+    def readings(self) -> Iterator[list[Reading]]:
+        return (list(self.node.readings(*self._split(place))) for place in self.places())
+
+    def begun(self) -> Pass:
+        """For one computation, at whose end Dask lets go of it, and so of what it has decoded."""
+        begun = copy.copy(self)
+        if self._is_with_caller:
+            begun._reads = SharedReads(self.readings(), soon=self.grid.counts[-1] + 1)  # noqa: SLF001
+        return begun
 
     def needs(self, place: Sequence[int]) -> list[Key]:
         return list(dict.fromkeys(self.node.needs(*self._split(place))))
@@ -44,11 +69,17 @@ class Pass:
         count = len(self.grid.shape)
         return tuple(place[:-count]), self.grid.box(place[-count:])
 
-    def run(self, place: Sequence[int], values: list[Any]) -> Any:
+    def run(self, number: int, place: Sequence[int], values: list[Any], *_: object) -> Any:
         """Threads of the caller use its device, and a worker its own."""
         given = dict(zip(self.needs(place), values, strict=True))
-        with device(self._device if self._caller == (_PROCESS, os.getpid()) else get_device()):
-            return self._work(*self._split(place), given)
+        if self._reads:
+            given[SHARED_READS] = TaskReads(self._reads, number)
+        try:
+            with device(self._device if self._is_with_caller else get_device()):
+                return self._work(*self._split(place), given)
+        finally:
+            if self._reads:
+                self._reads.finish(number)
 
 
 class Tasks(Mapping[Any, Any]):
@@ -78,7 +109,6 @@ def image_behind(data: Any) -> Any:
 
 def one_pass(
     job: Pass,
-    frames: Index,
     inputs: Mapping[str, Any],
     prefix: str,
     dtype: Any,
@@ -89,16 +119,41 @@ def one_pass(
     shared = f"recipe-{name}"
 
     def tasks() -> dict[Any, Any]:
-        made: dict[Any, Any] = {shared: job}
-        for place in itertools.product(*map(range, (*frames, *job.grid.counts))):
+        # While a user's chunks wait for a task that begins the pass, Dask would make them all.
+        shares = all(source.startswith(KEPT) for source in inputs) and any(job.readings())
+        made: dict[Any, Any] = {shared: (Pass.begun, job) if shares else job}
+        for number, place in enumerate(job.places()):
             keys = [(arrays[source].name, *index) for source, *index in job.needs(place)]
-            made[(name, *place)] = (Pass.run, shared, list(place), keys)
+            made[(name, *place)] = (Pass.run, shared, number, list(place), keys)
+        if shares and dtype is object:
+            _put_in_order(made, name, job)
         return made
 
     spatial = [(1,) * n for n in job.grid.counts] if dtype is object else job.grid.chunks
     return _array(
-        name, Tasks(tasks, image), arrays.values(), [*((1,) * n for n in frames), *spatial], dtype
+        name,
+        Tasks(tasks, image),
+        arrays.values(),
+        [*((1,) * n for n in job.frames), *spatial],
+        dtype,
     )
+
+
+def _put_in_order(tasks: dict[Any, Any], name: str, job: Pass) -> None:
+    """Dask's threads would jump about, and leave more decoded pieces waiting than there is room
+    for. So each task of a frame waits until all but the last few before it are done.
+    """
+    if dask("base").get_scheduler() not in (None, dask("threaded").get, dask("local").get_sync):
+        return
+    ahead = 2 * (dask("config").get("num_workers", None) or dask("system").CPU_COUNT)
+    for frame in np.ndindex(*job.frames):
+        keys = [(name, *frame, *index) for index in job.grid]
+        gates: list[Any] = []
+        for number, (done, waiting) in enumerate(zip(keys, keys[ahead:], strict=False)):
+            gate = (f"gate-{name}", *frame, number)
+            tasks[gate] = (_first, None, done, *gates[-1:])
+            tasks[waiting] = (*tasks[waiting], gate)
+            gates.append(gate)
 
 
 def _array(name: str, tasks: Tasks, inputs: Any, chunks: list[Any], dtype: Any) -> Any:
@@ -148,9 +203,9 @@ def _again(array: Any, earlier: list[Any]) -> Any:
                     renamed[each] = (f"step-{name}", len(renamed))
                     left.append(each)
             new = renamed[key]
-            copy = graph[key].substitute({each: renamed[each] for each in needed}, key=new)
+            twin = graph[key].substitute({each: renamed[each] for each in needed}, key=new)
             waits = earlier and not needed
-            made[new] = spec.Task(new, _first, copy, spec.TaskRef(gate)) if waits else copy
+            made[new] = spec.Task(new, _first, twin, spec.TaskRef(gate)) if waits else twin
         return made
 
     return _array(name, Tasks(tasks), [array, *earlier], array.chunks, array.dtype)

@@ -25,7 +25,8 @@ _MOST_STEPS = 32
 
 class Lazy:
     """``frames`` are the lengths of the time and channel axes. ``inputs`` are the Dask arrays whose
-    chunks the node needs, by the names that it knows them by.
+    chunks the node needs, by the names that it knows them by. ``held_as`` makes the same pixels of
+    a type in compressed form, if there is a way with fewer passes than holding the node's.
     """
 
     def __init__(
@@ -36,8 +37,9 @@ class Lazy:
         frames: Index,
         grid: Grid,
         inputs: Mapping[str, Any] | None = None,
+        held_as: Callable[[str], Lazy] | None = None,
     ) -> None:
-        self.node, self.dtype, self.axes = node, dtype, axes
+        self.node, self.dtype, self.axes, self.held_as = node, dtype, axes, held_as
         self.frames, self.grid, self.inputs = frames, grid, inputs or {}
 
     @classmethod
@@ -73,7 +75,8 @@ class Lazy:
         return self.axes._replace(names=self.axes.spatial, frame_interval=None, channel_names=None)
 
     def but(self, **changes: Any) -> Lazy:
-        return Lazy(**vars(self) | changes)
+        outdated: dict[str, Any] = {"held_as": None} if "node" in changes else {}
+        return Lazy(**vars(self) | outdated | changes)
 
     def picked(self, place: int, indices: Index) -> Lazy:
         """Without the frame axes from ``place`` on that ``indices`` choose along."""
@@ -97,8 +100,8 @@ class Lazy:
         def pixels(frame: Index, box: Box, given: Given) -> Any:
             return downloaded(node.read(frame, box, given))[frame_axes]
 
-        job = graphs.Pass(node, self.grid, pixels)
-        return graphs.one_pass(job, self.frames, self.inputs, "gpuimg-", self.dtype, self)
+        job = graphs.Pass(node, self.frames, self.grid, pixels)
+        return graphs.one_pass(job, self.inputs, "gpuimg-", self.dtype, self)
 
 
 def alike(images: Sequence[Lazy]) -> list[Lazy]:
@@ -142,12 +145,36 @@ def derive(
     return first.but(node=node, dtype=np.dtype(dtype), inputs=inputs | {t.name: t for t in tables})
 
 
+def staggered(derived: Lazy) -> Lazy:
+    """With chunks that begin earlier by their halo, for a pass whose chunks do not matter.
+
+    A window then ends where a file's parts do. So a task leaves thin rims to later ones, where it
+    would have left whole parts.
+    """
+    first, frame = derived.grid.box((0,) * derived.ndim), (0,) * len(derived.frames)
+    readings = derived.node.readings(frame, first)
+    # An image that was resized or projected has other coordinates than its file.
+    boxes = [
+        box[-derived.ndim :]
+        for file, box in readings
+        if file.parts.shape[-derived.ndim :] == derived.grid.shape
+    ]
+    chunks = [list(lengths) for lengths in derived.grid.chunks]
+    for axis, lengths in enumerate(chunks[:-1]):
+        halo = max((box[axis].stop for box in boxes), default=0) - lengths[0]
+        if 0 < halo <= lengths[0] // 4:
+            lengths[0], lengths[-1] = lengths[0] - halo, lengths[-1] + halo
+    return derived.but(grid=Grid(chunks))
+
+
 def each_chunk(derived: Lazy, prefix: str) -> Any:
     """A Dask array with whatever the function of ``derived`` returns, for each chunk."""
     node = derived.node
     assert isinstance(node, Derived)
-    job = graphs.Pass(node, derived.grid, lambda frame, box, given: node.run(frame, box, given)[0])
-    return graphs.one_pass(job, derived.frames, derived.inputs, prefix, object)
+    job = graphs.Pass(
+        node, derived.frames, derived.grid, lambda frame, box, given: node.run(frame, box, given)[0]
+    )
+    return graphs.one_pass(job, derived.inputs, prefix, object)
 
 
 def joined(lists: Iterable[list[Any]]) -> list[Any]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from gpuimg._array import Array, converted, pixels_of, viewed
 from gpuimg._array.devices import get_device
-from gpuimg._array.host import as_numpy
+from gpuimg._array.host import as_numpy, pooled
 from gpuimg._array.indexing import read
 from gpuimg._array.inputs import from_numpy
 from gpuimg._base.arguments import pixel_type
@@ -27,9 +27,12 @@ from gpuimg._engine.chunked.boxes import (
     overlap,
     within,
 )
+from gpuimg._engine.chunked.sharing import Reading, Source, TaskReads
 
 Key: TypeAlias = tuple[Any, ...]
 Given: TypeAlias = Mapping[Key, Any]
+SHARED_READS: Key = ("shared reads",)
+"""Under this key a task may be given its ``TaskReads``."""
 
 
 class Node(ABC):
@@ -40,6 +43,10 @@ class Node(ABC):
 
     def needs(self, frame: Index, box: Box) -> Iterator[Key]:
         """The results of other tasks that ``read`` must be given."""
+        return iter(())
+
+    def readings(self, frame: Index, box: Box) -> Iterator[Reading]:
+        """The most that ``read`` may have to decode."""
         return iter(())
 
     @abstractmethod
@@ -74,8 +81,29 @@ class Sliced(Node):
         self._pixels = pixels
 
     def read(self, frame: Index, box: Box, given: Given) -> Array:
-        pixels = self._pixels[(*(slice(n, n + 1) for n in frame), *box)]
-        return uploaded(np.asarray(pixels)[(0,) * len(frame)])
+        return uploaded(np.asarray(self._pixels[_with_frame(frame, box)])[(0,) * len(frame)])
+
+
+def _with_frame(frame: Index, box: Box) -> Box:
+    return (*(slice(n, n + 1) for n in frame), *box)
+
+
+class Decoded(Sliced):
+    """Of a file that is decoded in whole parts, which the tasks of a pass share."""
+
+    def __init__(self, pixels: Any, parts: Grid) -> None:
+        super().__init__(pixels)
+        self._source = Source(pixels, parts)
+
+    def readings(self, frame: Index, box: Box) -> Iterator[Reading]:
+        yield Reading(self._source, _with_frame(frame, box))
+
+    def read(self, frame: Index, box: Box, given: Given) -> Array:
+        reads: TaskReads | None = given.get(SHARED_READS)
+        if reads is None:
+            return super().read(frame, box, given)
+        pixels = reads.shared.read(reads.task, self._source, _with_frame(frame, box))
+        return uploaded(pixels[(0,) * len(frame)])
 
 
 class Chunks(Node):
@@ -88,7 +116,15 @@ class Chunks(Node):
         return ((self._name, *frame, *index) for index in self._grid.touched_by(box))
 
     def read(self, frame: Index, box: Box, given: Given) -> Array:
-        pixels = np.empty(lengths_of(box), self._dtype)
+        first = self._grid.holding(corner_of(box))
+        chunk = given[(self._name, *frame, *first)]
+        if (
+            box == self._grid.box(first)
+            and type(chunk) is np.ndarray
+            and chunk.dtype == self._dtype
+        ):
+            return uploaded(chunk[(0,) * len(frame)])
+        pixels = pooled(lengths_of(box), self._dtype)
         for index in self._grid.touched_by(box):
             own = self._grid.box(index)
             shared = overlap(own, box)
@@ -114,6 +150,9 @@ class Picked(Node):
 
     def needs(self, frame: Index, box: Box) -> Iterator[Key]:
         return self._source.needs(self._frame(frame), box)
+
+    def readings(self, frame: Index, box: Box) -> Iterator[Reading]:
+        return self._source.readings(self._frame(frame), box)
 
     def read(self, frame: Index, box: Box, given: Given) -> Array:
         return self._source.read(self._frame(frame), box, given)
@@ -143,6 +182,11 @@ class Derived(Node):
             for source in self.sources:
                 yield from source.needs(frame, window)
 
+    def readings(self, frame: Index, box: Box) -> Iterator[Reading]:
+        if window := self.window(frame, box):
+            for source in self.sources:
+                yield from source.readings(frame, window)
+
     def run(self, frame: Index, box: Box, given: Given) -> tuple[Any, Part]:
         part = Part(self, frame, box, given)
         return self.function(part, *(given[(name, *frame, 0)] for name in self.tables)), part
@@ -161,14 +205,21 @@ class Part:
 
     def images(self, halo: Sequence[int] | None = None) -> list[Array]:
         """The window of each source. ``halo`` narrows it, if less turns out to be enough."""
-        node = self._node
-        if halo is not None:
-            self.window = overlap(self.window, grown(self.box, halo, node.shape))
-        arrays = (source.read(self.frame, self.window, self.given) for source in node.sources)
-        return [viewed(array, array.shape, node.axes) for array in arrays]
+        self._narrow(halo)
+        return [self._read(source) for source in self._node.sources]
 
     def image(self, halo: Sequence[int] | None = None) -> Array:
-        return self.images(halo)[0]
+        """That of the first source alone."""
+        self._narrow(halo)
+        return self._read(self._node.sources[0])
+
+    def _narrow(self, halo: Sequence[int] | None) -> None:
+        if halo is not None:
+            self.window = overlap(self.window, grown(self.box, halo, self.frame_shape))
+
+    def _read(self, source: Node) -> Array:
+        array = source.read(self.frame, self.window, self.given)
+        return viewed(array, array.shape, self._node.axes)
 
     @property
     def origin(self) -> tuple[int, ...]:

@@ -10,23 +10,25 @@ import numpy as np
 
 from gpuimg._array import Array, axes_of
 from gpuimg._array.host import as_numpy, is_lazy
-from gpuimg._array.xarrays import as_xarray, named_pixels
+from gpuimg._array.xarrays import named_pixels
 from gpuimg._base.arguments import PIXEL_TYPES, lengths, pixel_type
 from gpuimg._base.axes import Axes, unnamed_axes
 from gpuimg._base.errors import ArgumentError
 from gpuimg._engine.chunked import graphs
 from gpuimg._engine.chunked.boxes import Grid
 from gpuimg._engine.chunked.image import Lazy
-from gpuimg._engine.chunked.nodes import Sliced
+from gpuimg._engine.chunked.nodes import Decoded, Sliced
 
 CHUNK_PIXELS = 1 << 24
+# Smaller parts of a file are read several at a time, and larger ones are never decoded whole.
+_FEWEST_PART_PIXELS, _MOST_PART_PIXELS = 1 << 19, 1 << 27
 
 
-def from_file(image: Any, axes: Axes, chunks: Sequence[int] | None) -> Any:
+def from_file(image: Any, axes: Axes, chunks: Sequence[int] | None) -> Lazy:
     split = axes.frame_axes
     shape = image.shape[split:]
     if chunks is None:
-        grid = Grid.of_about(CHUNK_PIXELS, shape, image.chunks[split:])
+        grid = _compact_chunks(shape, image.chunks[split:])
     else:
         sides = lengths(chunks, "chunks")
         if len(sides) != len(axes.spatial) or 0 in sides:
@@ -35,7 +37,34 @@ def from_file(image: Any, axes: Axes, chunks: Sequence[int] | None) -> Any:
             )
         grid = Grid.regular(shape, (*sides, 4)[: len(shape)])
     dtype = PIXEL_TYPES[pixel_type(image.dtype)]
-    return as_xarray(Lazy(Sliced(image), dtype, axes, image.shape[:split], grid).array(), axes)
+    return Lazy(_reader(image, split), dtype, axes, image.shape[:split], grid)
+
+
+def _compact_chunks(shape: Sequence[int], stored: Sequence[int]) -> Grid:
+    """Multiples of the stored parts. Those that are flat or long, as a TIFF's planes and strips
+    are, get divided among several chunks, which would otherwise be mostly halo.
+    """
+    sides = [own[0] for own in Grid.of_about(CHUNK_PIXELS, shape, stored).chunks]
+    while short := [axis for axis, length in enumerate(shape) if sides[axis] < length]:
+        thin, long = min(short, key=sides.__getitem__), sides.index(max(sides))
+        better = sides.copy()
+        better[thin], better[long] = min(2 * sides[thin], shape[thin]), -(-sides[long] // 256) * 128
+        decoded = math.prod(map(max, better, stored))
+        if sides[long] < max(4 * sides[thin], 512) or decoded > _MOST_PART_PIXELS:
+            break
+        sides = better
+    return Grid.regular(shape, sides)
+
+
+def _reader(stored: Any, frame_axes: int) -> Sliced:
+    """``stored.chunks`` are the smallest parts that it can decode."""
+    sides = list(map(min, stored.chunks, stored.shape))
+    if not 1 < math.prod(sides) <= _MOST_PART_PIXELS:
+        return Sliced(stored)
+    for axis in reversed(range(frame_axes, len(sides))):
+        while 2 * math.prod(sides) <= _FEWEST_PART_PIXELS and sides[axis] < stored.shape[axis]:
+            sides[axis] = min(2 * sides[axis], stored.shape[axis])
+    return Decoded(stored, Grid.regular(stored.shape, sides))
 
 
 def as_lazy(value: Any, chunk_pixels: int = CHUNK_PIXELS) -> Lazy:
@@ -63,7 +92,7 @@ def as_lazy(value: Any, chunk_pixels: int = CHUNK_PIXELS) -> Lazy:
     if ours and ours.frames == frames:
         return ours.but(axes=axes)
     if (stored := _zarr_behind(data)) is not None:
-        return Lazy(Sliced(stored), dtype, axes, frames, Grid(data.chunks[split:]))
+        return Lazy(_reader(stored, split), dtype, axes, frames, Grid(data.chunks[split:]))
     return Lazy.of_dask(data, axes).but(dtype=dtype)
 
 

@@ -15,6 +15,7 @@ from gpuimg._base.errors import warn
 from gpuimg._base.extras import optional
 from gpuimg._io import ome_xml
 from gpuimg._io.formats import natural_order
+from gpuimg._io.ome_zarr.chunks import with_direct_chunks
 from gpuimg._io.ome_zarr.pyramid import calibration_of, facts_of, placement_of
 from gpuimg._io.stored import ORDER, Opener, Stored, plain_names
 
@@ -94,8 +95,10 @@ def _stored(array: Any, location: Location, names: str) -> Stored:
         array = type(array).from_dict(array.store_path, nested)
     # Zarr takes a chunk that is gone for zeros, so a store that was moved must be noticed.
     header = ".zarray" if array.metadata.zarr_format == 2 else "zarr.json"
-    files = [location / array.path / header] if isinstance(location, Path) else []
-    return Stored(array, names, chunks=array.chunks, files=files)
+    if not isinstance(location, Path):
+        return Stored(array, names, chunks=array.chunks)
+    pixels = with_direct_chunks(array, location / array.path)
+    return Stored(pixels, names, chunks=array.chunks, files=[location / array.path / header])
 
 
 def _is_nested_in_silence(array: Any, location: Location) -> bool:

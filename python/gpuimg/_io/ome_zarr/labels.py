@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from gpuimg._base.axes import Axes
 from gpuimg._base.errors import ArgumentError
 from gpuimg._io.formats import is_data_set
 from gpuimg._io.ome_zarr import writing
+from gpuimg._io.ome_zarr.levels import Survey
 from gpuimg._io.ome_zarr.pyramid import facts_of, placement_of
-from gpuimg._io.stored import record_for
+from gpuimg._io.stored import Writing
 
 
 def is_in_labels_group(path: Path) -> bool:
@@ -20,9 +20,14 @@ def is_in_labels_group(path: Path) -> bool:
 
 
 def write_labels(
-    folder: Path, pixels: Any, axes: Axes, version: str | None, shards: bool | Sequence[int]
-) -> None:
-    """They get the image's version, axes, place and levels."""
+    folder: Path,
+    labels: Writing,
+    version: str | None,
+    shards: bool | Sequence[int],
+    beside: Survey | None,
+) -> Any:
+    """They get the image's version, axes, place and levels. Else as ``writing.write_image``."""
+    pixels, axes = labels.pixels, labels.axes
     image = writing.opened(folder.parent.parent, "r")
     if "multiscales" not in facts_of(image):
         raise ArgumentError(f"{folder.parent.parent} is no image; in a plate, name a well's field")
@@ -43,9 +48,11 @@ def write_labels(
     source = {"source": {"image": "../../"}} | ({"version": "0.4"} if own_version == "0.4" else {})
     group = writing.opened(folder.parent, "a", zarr_format=image.metadata.zarr_format)
     facts = {"image-label": source}
-    writing.write_pyramid(folder, pixels, placement, steps, layout, facts, record_for(axes))
+    placed = labels._replace(pixels=pixels, names=placement.names, are_labels=True)
+    computed = writing.write_pyramid(folder, placed, placement, steps, layout, facts, beside)
     listed = dict.fromkeys([*facts_of(group).get("labels", []), folder.name])
     writing.set_facts(group, own_version, facts_of(group) | {"labels": list(listed)})
+    return computed
 
 
 def _along(names: str, shape: Sequence[int], pixels: Any, own_names: str) -> Any:

@@ -8,14 +8,18 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from gpuimg._base import units
 from gpuimg._base.arguments import lengths
 from gpuimg._base.axes import Axes
 from gpuimg._base.errors import ArgumentError
 from gpuimg._base.extras import optional
 from gpuimg._base.replacing import replacing_folder
+from gpuimg._io.ome_zarr.chunks import with_direct_chunks
+from gpuimg._io.ome_zarr.levels import Level, Survey, fill_levels
 from gpuimg._io.ome_zarr.pyramid import Placement, facts_of
-from gpuimg._io.stored import record_for
+from gpuimg._io.stored import Writing
 
 ZARR_FORMATS = {"0.4": 2, "0.5": 3}
 _OVERVIEW_SIDE = 1024
@@ -54,14 +58,16 @@ def set_facts(group: Any, version: str, facts: dict[str, Any]) -> None:
     group.attrs.update(facts if version == "0.4" else {"ome": {"version": version, **facts}})
 
 
-def write_image(folder: Path, pixels: Any, names: str, axes: Axes, layout: Layout) -> None:
-    """``pixels`` is a NumPy or a Dask array."""
+def write_image(folder: Path, image: Writing, layout: Layout, beside: Survey | None) -> Any:
+    """Returns what ``fill_levels`` does."""
+    pixels, names, axes = image.pixels, image.names, image.axes
     if "y" not in names:
         pixels, names = pixels[..., None, :], names.replace("x", "yx")
     halvings = max(0, math.ceil(math.log2(max(pixels.shape[-2:]) / _OVERVIEW_SIDE)))
     steps = [(*[1] * (len(names) - 2), 2, 2)] * halvings
     facts = {"omero": _channels(axes.channel_names, pixels.dtype)} if axes.channel_names else {}
-    write_pyramid(folder, pixels, _placement(names, axes), steps, layout, facts, record_for(axes))
+    image = image._replace(pixels=pixels, names=names)
+    return write_pyramid(folder, image, _placement(names, axes), steps, layout, facts, beside)
 
 
 def _placement(names: str, axes: Axes) -> Placement:
@@ -94,47 +100,36 @@ def _channels(names: Sequence[str], dtype: Any) -> dict[str, Any]:
 
 def write_pyramid(
     folder: Path,
-    pixels: Any,
+    image: Writing,
     placement: Placement,
     steps: Sequence[Sequence[int]],
     layout: Layout,
     facts: dict[str, Any],
-    record: dict[str, Any],
-) -> None:
+    beside: Survey | None,
+) -> Any:
     """Each level picks from the one before in its ``steps``, so that labels stay labels."""
     _check_replaceable(folder)
-    names, scale, datasets = placement.names, placement.scale, []
+    pixels, datasets, levels = image.pixels, [], []
     shifts = [{"type": "translation", "translation": placement.shift}] * any(placement.shift)
-    chunks = _chunks(pixels, names)
-    encoding = _encoding(layout, placement, chunks, pixels.shape)
+    encoding = _encoding(layout, placement, image)
     with replacing_folder(folder) as draft:
         group = opened(draft, "w", zarr_format=ZARR_FORMATS[layout.version])
-        for level, step in enumerate([(1,) * len(names), *steps]):
-            pixels = pixels[tuple(slice(None, None, n) for n in step)]
-            scale = [size * n for size, n in zip(scale, step, strict=True)]
-            shape = {"shape": pixels.shape, "dtype": pixels.dtype, "fill_value": 0}
-            pixels = _store(pixels, group.create_array(str(level), **shape, **encoding))
+        for name, step in enumerate(np.cumprod([(1,) * pixels.ndim, *steps], axis=0).tolist()):
+            shape = [-(-length // n) for length, n in zip(pixels.shape, step, strict=True)]
+            array = group.create_array(
+                str(name), shape=shape, dtype=pixels.dtype, fill_value=0, **encoding
+            )
+            target = with_direct_chunks(array, draft.absolute() / str(name))
+            levels.append(Level(target, array.shards or array.chunks, tuple(step)))
+            scale = [size * n for size, n in zip(placement.scale, step, strict=True)]
             places = [{"type": "scale", "scale": scale}, *shifts]
-            datasets.append({"path": str(level), "coordinateTransformations": places})
+            datasets.append({"path": str(name), "coordinateTransformations": places})
+        computed = fill_levels(levels, pixels, beside)
         pyramid = {"name": folder.name, "axes": placement.axes, "datasets": datasets}
         pyramid |= {"version": "0.4"} if layout.version == "0.4" else {}
         set_facts(group, layout.version, {"multiscales": [pyramid], **facts})
-        group.attrs["gpuimg"] = record
-
-
-def _store(pixels: Any, target: Any) -> Any:
-    """Gives the same pixels, in a form that does not compute them again."""
-    if not hasattr(pixels, "dask"):
-        target[...] = pixels
-        return pixels
-    import dask.array
-
-    # Whole files only, so that no two tasks write to one.
-    unit = target.shards or target.chunks
-    regular = [-(-own // n) * n for own, n in zip(pixels.chunksize, unit, strict=True)]
-    pixels.rechunk(regular).store(target, lock=False)
-    chunks = target.chunks
-    return dask.array.from_zarr(target, chunks=(*chunks[:-2], 8 * chunks[-2], 8 * chunks[-1]))
+        group.attrs["gpuimg"] = image.record()
+    return computed
 
 
 def _chunks(pixels: Any, names: str) -> tuple[int, ...]:
@@ -151,14 +146,15 @@ def _chunks(pixels: Any, names: str) -> tuple[int, ...]:
     return tuple(chunks)
 
 
-def _encoding(
-    layout: Layout, placement: Placement, chunks: tuple[int, ...], shape: Sequence[int]
-) -> dict[str, Any]:
+def _encoding(layout: Layout, placement: Placement, image: Writing) -> dict[str, Any]:
+    chunks, shape = _chunks(image.pixels, placement.names), image.pixels.shape
+    # Labels shrink to a few percent with the fastest method, and shuffling only slows that.
+    method, shuffles = ("lz4", False) if image.are_labels else ("zstd", True)
     if layout.version == "0.4":
         codecs = optional("numcodecs", "zarr", "OME-Zarr")
         return {
             "chunks": chunks,
-            "compressors": codecs.Blosc("zstd", 1, codecs.Blosc.SHUFFLE),
+            "compressors": codecs.Blosc(method, 1, int(shuffles)),
             "chunk_key_encoding": {"name": "v2", "separator": "/"},
         }
     codecs, shards = optional("zarr.codecs", "zarr", "OME-Zarr"), None
@@ -170,7 +166,9 @@ def _encoding(
     return {
         "chunks": chunks,
         "shards": shards,
-        "compressors": codecs.BloscCodec(cname="zstd", clevel=1, shuffle="shuffle"),
+        "compressors": codecs.BloscCodec(
+            cname=method, clevel=1, shuffle="shuffle" if shuffles else "noshuffle"
+        ),
         "dimension_names": [axis["name"] for axis in placement.axes],
     }
 

@@ -73,7 +73,7 @@ def _described(path: Path, tiff: Any, number: int, ome_image: Element | None) ->
         chunks=pixels.chunks,
         record=record_in(text if ome_image is None else ome_image.findtext("{*}Description")),
         title=series.name or "",
-        files=pixels.files,
+        members=pixels.files,
         doubt=doubt,
     ).with_calibration(known)
 

@@ -6,13 +6,14 @@ import functools
 import itertools
 import math
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gpuimg._io.stored import Box, box_shape, stamp_of
+from gpuimg._io.stored import Box, Unchanged, box_shape, stamp_of
 from gpuimg._io.tiff import ome
 
 # tifffile reads a whole series in threads, but first lists all the others again.
@@ -28,6 +29,7 @@ class Series:
         self._is_one_of_few = len(tiff.series) <= _FEW_SERIES
         pages = list(series.pages) if self._offset is None else [page]
         self.files = sorted({Path(p.parent.filehandle.path) for p in pages if p is not None})
+        self._watched = {file: Unchanged(file) for file in self.files if file != path}
         self._has_gaps = any(each is None for each in pages)
         self._outer = len(self.shape) - len(page.shape)
         self._is_paged = self.shape[max(self._outer, 0) :] == page.shape and len(
@@ -37,7 +39,9 @@ class Series:
         if self._offset is not None:
             self.chunks = (1,) * len(self.shape)
         elif self._is_paged:
-            tile = {"Y": page.tilelength, "X": page.tilewidth} if page.is_tiled else {}
+            tile = {"Y": page.rowsperstrip or page.imagelength}
+            if page.is_tiled:
+                tile = {"Y": page.tilelength, "X": page.tilewidth}
             within = (tile.get(name, n) for name, n in zip(page.axes, page.shape, strict=True))
             self.chunks = (*(1,) * self._outer, *within)
 
@@ -52,20 +56,29 @@ class Series:
             return np.array(np.memmap(self._path, dtype, "r", self._offset, self.shape)[box])
         if (is_whole and self._is_one_of_few) or not self._is_paged:
             _check_present(not self._has_gaps)
-            with ome.opened(self._path) as tiff:
+            with self._unchanged(self.files), ome.opened(self._path) as tiff:
                 return np.asarray(tiff.series[self._number].asarray()[box])
         return self._from_pages(box)
 
     def _from_pages(self, box: Box) -> NDArray[Any]:
-        pages = _pages(self._path, (stamp_of(self._path), stamp_of(self.files[-1])))[self._number]
+        with self._unchanged(self.files[-1:]):
+            stamps = stamp_of(self._path), stamp_of(self.files[-1])
+        pages = _pages(self._path, stamps)[self._number]
         outer, within = box[: self._outer], box[self._outer :]
         numbers = np.arange(len(pages)).reshape(self.shape[: self._outer])[outer]
         pixels = np.empty(box_shape(self.shape, box), self.dtype)
         for place, number in np.ndenumerate(numbers):
             page = pages[number]
             _check_present(page is not None)
-            pixels[place] = _part_of(page, within)
+            with self._unchanged([Path(page.parent.filehandle.path)]):
+                pixels[place] = _part_of(page, within)
         return pixels
+
+    def _unchanged(self, files: Sequence[Path]) -> ExitStack:
+        checks = ExitStack()
+        for watched in filter(None, map(self._watched.get, files)):
+            checks.enter_context(watched)
+        return checks
 
 
 def _offset_of(tiff: Any, series: Any) -> int | None:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import quoteattr
 
+import imagecodecs
 import numpy as np
 import tifffile
 from numpy.typing import NDArray
@@ -17,9 +18,10 @@ from numpy.typing import NDArray
 from gpuimg._base import units
 from gpuimg._base.axes import Axes
 from gpuimg._base.errors import ArgumentError
-from gpuimg._io.stored import record_text
+from gpuimg._io.stored import Writing
 
 _LARGEST_CLASSIC_FILE = 2**32 - 2**25
+_STRIP_BYTES = 1 << 19
 
 
 def _escaped(text: str) -> str:
@@ -34,10 +36,11 @@ def _fraction(size: float) -> tuple[int, int]:
     return (near.denominator, near.numerator) if size < 1 else (near.numerator, near.denominator)
 
 
-def write_imagej(path: Path, pixels: NDArray[Any], names: str, axes: Axes) -> None:
-    """``names`` are those of ``pixels``. The header is made here because tifffile refuses ImageJ's
-    32-bit integers, which ImageJ itself reads.
+def write_imagej(path: Path, image: Writing) -> None:
+    """The header is made here because tifffile refuses ImageJ's 32-bit integers, which ImageJ
+    itself reads.
     """
+    pixels, names, axes = image.pixels, image.names, image.axes
     order = "tzcyx" + "s" * ("s" in names)
     lengths = dict(zip(names, pixels.shape, strict=True))
     moved = pixels.transpose([names.index(name) for name in order if name in names])
@@ -54,16 +57,23 @@ def write_imagej(path: Path, pixels: NDArray[Any], names: str, axes: Axes) -> No
             facts[f"{name}origin"] = -place / size
     if axes.frame_interval:
         facts["finterval"] = axes.frame_interval
-    notes: dict[str, Any] = {"Info": record_text(axes)}
+    notes: dict[str, Any] = {"Info": image.record_text()}
     if axes.channel_names:
         notes["Labels"] = list(axes.channel_names) * math.prod(shape[:2])
+    dtype = np.dtype(np.int16 if pixels.dtype == np.int8 else pixels.dtype).newbyteorder("<")
+    data: Any = moved.astype(dtype, copy=False).reshape(shape)
+    size, packing = data.nbytes, {}
+    if image.are_labels:
+        rows = min(max(_STRIP_BYTES // data[0, 0, 0, 0].nbytes, 1), shape[3])
+        strips = list(_deflated_strips(data, rows))
+        data, size = iter(strips), sum(len(strip) + 8 for strip in strips)
+        packing = {"shape": shape, "dtype": dtype, "rowsperstrip": rows, "compression": "zlib"}
     tifffile.imwrite(
         path,
-        moved.astype(np.int16 if pixels.dtype == np.int8 else pixels.dtype, copy=False).reshape(
-            shape
-        ),
+        data,
+        **packing,
         byteorder="<",
-        bigtiff=pixels.nbytes + 256 * math.prod(shape[:3]) > _LARGEST_CLASSIC_FILE,
+        bigtiff=size + 256 * math.prod(shape[:3]) > _LARGEST_CLASSIC_FILE,
         photometric="rgb" if "s" in names else "minisblack",
         description=tifffile.imagej_description(shape, order.upper(), rgb="s" in names, **facts),
         metadata=None,
@@ -73,10 +83,19 @@ def write_imagej(path: Path, pixels: NDArray[Any], names: str, axes: Axes) -> No
     )
 
 
-def write_ome(path: Path, pixels: NDArray[Any], names: str, axes: Axes) -> None:
+def _deflated_strips(hyperstack: NDArray[Any], rows: int) -> Iterator[bytes]:
+    """On labels, zlib-ng is five times as fast as the encoder that tifffile would take."""
+    for place in np.ndindex(hyperstack.shape[:3]):
+        for top in range(0, hyperstack.shape[3], rows):
+            strip: Any = np.ascontiguousarray(hyperstack[place][top : top + rows])
+            yield bytes(imagecodecs.zlibng_encode(strip, level=2))
+
+
+def write_ome(path: Path, image: Writing) -> None:
+    pixels, names, axes = image.pixels, image.names, image.axes
     if "y" not in names:
         pixels, names = pixels[..., None, :], names.replace("x", "yx")
-    facts: dict[str, Any] = {"axes": names.upper(), "Description": record_text(axes)}
+    facts: dict[str, Any] = {"axes": names.upper(), "Description": image.record_text()}
     if axes.unit and units.short_name(axes.unit) not in units.NANOMETRES:
         raise ArgumentError(f"OME-TIFF has no unit {axes.unit!r}; use one such as 'um' or 'nm'")
     unit = units.symbol(axes.unit).replace("inch", "in") or "pixel"

@@ -20,7 +20,7 @@ from gpuimg._engine.chunked.sources import CHUNK_PIXELS, as_lazy
 from gpuimg._engine.frames import COLUMNS, joined_tables
 from gpuimg._operations._objects import Column, Objects, paired
 from gpuimg._operations.labels._measures import measured, named_channels, unit_column
-from gpuimg._operations.labels._tallies import MergedObjects, is_by_place, tallies
+from gpuimg._operations.labels._tallies import MergedObjects, Tally, is_by_place, tallies
 
 # Floats are rounded to a unit for each run, and runs end at multiples of this along x.
 _LONGEST_RUN = 256
@@ -29,14 +29,22 @@ _Measure: TypeAlias = Callable[..., dict[str, Column]]
 
 
 def measured_in_chunks(
-    labels: Lazy, channels: Mapping[str, Lazy], names: Sequence[str]
+    labels: Lazy,
+    channels: Mapping[str, Lazy],
+    names: Sequence[str],
+    tallied: Sequence[Tally] | None = None,
 ) -> dict[str, Column]:
-    """The columns of these names."""
+    """The columns of these names. ``tallied`` is each frame's tally of the labels, if known."""
     labels, *images = ready(labels, *channels.values())
     channels = dict(zip(channels, images, strict=True))
     frames = list(np.ndindex(*labels.frames))
-    found = [MergedObjects(tally, labels) for tally in graphs.computed(tallies(labels, images))]
-    tables = [_merged_columns(objects, names, channels) for objects in found]
+    # The intensities are read once: with the tallies if that is enough, or else object by object.
+    of_pixels = {name for name in names if not is_by_place(name)} - {"unit"}
+    merged = channels if of_pixels and of_pixels <= _that_merge(channels).keys() else {}
+    if merged or tallied is None:
+        tallied = graphs.computed(tallies(labels, list(merged.values())))
+    found = [MergedObjects(tally, labels) for tally in tallied]
+    tables = [_merged_columns(objects, names, merged) for objects in found]
     if rest := [name for name in names if name not in tables[0]]:
 
         def of_rest(objects: Objects, *pixels: Array) -> dict[str, Column]:
@@ -73,18 +81,24 @@ def _merged_columns(
     by_place = [name for name in names if is_by_place(name)]
     columns = measured(objects, {}, by_place, ()) | unit_column(objects.labels, len(objects))
     tally = objects.tally
-    for n, (channel, image) in enumerate(channels.items()):
-        known = {"min": tally.intensity_minima[:, n], "max": tally.intensity_maxima[:, n]}
-        if image.dtype.itemsize < 4:
-            known |= {
-                "sum": tally.intensity_sums[:, n].astype(float),
-                "mean": tally.intensity_sums[:, n] / objects.area,
-            }
-        columns |= {
-            f"intensity_{name}{'-' * bool(channel)}{channel}": values
-            for name, values in known.items()
-        }
-    return columns
+    known = {
+        "min": tally.intensity_minima,
+        "max": tally.intensity_maxima,
+        "sum": tally.intensity_sums.astype(float),
+        "mean": tally.intensity_sums / objects.area[:, None],
+    }
+    return columns | {
+        name: known[statistic][:, n] for name, (statistic, n) in _that_merge(channels).items()
+    }
+
+
+def _that_merge(channels: Mapping[str, Lazy]) -> dict[str, tuple[str, int]]:
+    """For each such column, its statistic and the number of its channel."""
+    return {
+        f"intensity_{statistic}{'-' * bool(channel)}{channel}": (statistic, n)
+        for n, (channel, image) in enumerate(channels.items())
+        for statistic in ["min", "max", *["sum", "mean"] * (image.dtype.itemsize < 4)]
+    }
 
 
 def _by_object(
@@ -93,7 +107,7 @@ def _by_object(
     found: Mapping[Index, MergedObjects],
     measure: _Measure,
 ) -> list[dict[str, Column]]:
-    """Each object is measured whole, by the chunk that holds its box's first corner."""
+    """Each object is measured whole, by a chunk that holds a corner of its box."""
     with device("cpu"):
         empty = _with_ids(Objects(labels.probe()), [image.probe() for image in channels], measure)
     names = list(empty)[1:]
@@ -152,9 +166,11 @@ def _shared_out(
     lows, highs = (
         ends[:, count - 1 :: -1].astype(np.int64) for ends in (objects.lowest, objects.highest)
     )
+    # Windows then reach back into layers that were decoded already, and begin with a run.
+    corners = [*highs.T[:-1], lows[:, -1]]
     homes = [
-        np.searchsorted(np.cumsum(sides), low, "right")
-        for sides, low in zip(grid.chunks, lows.T, strict=True)
+        np.searchsorted(np.cumsum(sides), corner, "right")
+        for sides, corner in zip(grid.chunks, corners, strict=True)
     ]
     owners = np.asarray(np.ravel_multi_index(homes, grid.counts))
     order, shares = np.argsort(owners, kind="stable"), {}

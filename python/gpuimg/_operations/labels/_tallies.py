@@ -47,8 +47,7 @@ class Tally(NamedTuple):
     """These three have a column for each channel."""
 
 
-def _tally(part: Part) -> Tally:
-    labels, *channels = part.images()
+def tally_of(part: Part, labels: Array, *channels: Array) -> Tally:
     objects = Objects(labels, origin=part.origin)
     objects.fetch("extents", images=channels)
     found = [objects.intensities(channel) for channel in channels]
@@ -72,7 +71,7 @@ def _tally(part: Part) -> Tally:
     )
 
 
-def _merged(tallies: list[Tally]) -> Tally:
+def merged_tally(tallies: list[Tally]) -> Tally:
     rows = Tally(*map(np.concatenate, zip(*tallies, strict=True)))
     order = np.argsort(rows.ids, kind="stable")
     ids, starts = np.unique(rows.ids[order], return_index=True)
@@ -116,8 +115,8 @@ def tallies(
     finish: Callable[[MergedObjects], Any] | None = None,
 ) -> Any:
     """A survey that gives each frame's ``Tally``, or what ``finish`` makes of its objects."""
-    found = derive(_tally, [labels, *channels])
+    found = derive(lambda part: tally_of(part, *part.images()), [labels, *channels])
     if finish is None:
-        return survey(found, _merged)
+        return survey(found, merged_tally)
     bare = labels.but(node=None, inputs={})
-    return survey(found, _merged, lambda tally: finish(MergedObjects(tally, bare)))
+    return survey(found, merged_tally, lambda tally: finish(MergedObjects(tally, bare)))

@@ -19,19 +19,22 @@ from gpuimg._operations._objects import Column, Objects, paired
 from gpuimg._operations.labels._measures import measured, named_channels, unit_column
 from gpuimg._operations.labels._measuring_in_chunks import lazy_channels, measured_in_chunks
 from gpuimg._operations.labels._outlines import contact_sizes
+from gpuimg._operations.labels._tallies import Tally
 
 __all__ = ["measure", "neighbor_graph"]
 
 
-def _in_chunks(labels: Lazy, intensity: Any, **options: Any) -> dict[str, Column]:
+def measure_lazily(
+    labels: Lazy, intensity: Any, tallied: Sequence[Tally] | None = None, **options: Any
+) -> dict[str, Column]:
     labels, channels = lazy_channels(labels, intensity)
     with device("cpu"):
         probes = {name: image.probe() for name, image in channels.items()}
         names = list(measure(labels.probe(), probes, **options))
-    return measured_in_chunks(labels, channels, names)
+    return measured_in_chunks(labels, channels, names, tallied)
 
 
-@operation(result=None, reach=Reach.ARRAY, chunks=_in_chunks, as_given=True)
+@operation(result=None, reach=Reach.ARRAY, chunks=measure_lazily, as_given=True)
 def measure(
     labels: LabelsLike,
     intensity: NamedImages | None = None,

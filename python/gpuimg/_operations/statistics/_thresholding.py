@@ -14,12 +14,14 @@ from gpuimg._base.errors import ArgumentError
 from gpuimg._engine import ImageLike, step
 from gpuimg._engine.chunked import graphs
 from gpuimg._engine.chunked.boxes import Index
-from gpuimg._engine.chunked.image import Lazy, added, derive, ready, survey
+from gpuimg._engine.chunked.held import held_on_a_guess
+from gpuimg._engine.chunked.image import Lazy, added, derive, ready, staggered, survey
 from gpuimg._engine.chunked.nodes import Part
 from gpuimg._engine.windows import Window, at_once, surveyed
 from gpuimg._operations._filtering import folded
 from gpuimg._operations.statistics import _levels
 from gpuimg._operations.statistics._outliers import without_outliers
+from gpuimg._operations.statistics._sketches import Sketch
 
 _Range: TypeAlias = tuple[float, float]
 _Method: TypeAlias = Callable[[_levels.Values, float, float], Any]
@@ -42,10 +44,13 @@ class _Tally(NamedTuple):
     low: float
     high: float
     counts: Any
+    guess: Any = None
+    """The level that a mask was made with meanwhile."""
 
 
 def _ranges(image: Lazy) -> Any:
-    return survey(derive(lambda part: _levels.finite_range(part.image()), [image]), _levels.widest)
+    ranges = derive(lambda part: _levels.finite_range(part.image()), [image])
+    return survey(staggered(ranges), _levels.widest)
 
 
 def _counter(choose: _Method, dtype: np.dtype[Any], low: float, high: float) -> Callable[..., Any]:
@@ -83,22 +88,51 @@ def _in_chunks(image: Lazy, choose: _Method, dtype: str) -> Lazy:
         return _iterated(image, dtype)
     kind = image.dtype
 
-    def counted(part: Part, limits: _Range) -> _Tally:
-        low, high = limits
-        counts = _counter(choose, kind, low, high)(part.image(), low, high) if low < high else 0
-        return _Tally(part.frame, low, high, counts)
+    def counted(frame: Index, chunk: Array, low: float, high: float) -> _Tally:
+        counts = _counter(choose, kind, low, high)(chunk, low, high) if low < high else 0
+        return _Tally(frame, low, high, counts)
 
     def merge(tallies: list[_Tally]) -> _Tally:
         return tallies[0]._replace(counts=added([tally.counts for tally in tallies]))
 
     def level(tally: _Tally) -> Any:
-        frame, low, high, counts = tally
+        frame, low, high, counts, _ = tally
         values = _levels.Values.of_chunks(image.picked(0, frame))
         question = _counter(choose, kind, low, high), low, high
         return _level(values.knowing(question, counts), choose, low, high)
 
-    levels = survey(derive(counted, [image], tables=[_ranges(image)]), merge, level)
-    return derive(lambda part, b: _above(part.image(), b, dtype), [image], dtype, tables=[levels])
+    def mask(part: Part, level: Any) -> Array:
+        return _above(part.image(), level, dtype)
+
+    def attempt(part: Part, known: tuple[float, float, float]) -> tuple[Array, _Tally]:
+        chunk, (low, high, guess) = part.image(), known
+        tally = counted(part.frame, chunk, low, high)
+        return _above(chunk, guess, dtype), tally._replace(guess=guess)
+
+    def held_as(held_type: str) -> Lazy:
+        """Otsu's level can be told well enough in the first pass to spare the third."""
+        guesses = survey(
+            staggered(derive(lambda part: Sketch.of(part.image()), [image])),
+            Sketch.merged,
+            lambda sketch: (sketch.low, sketch.high, sketch.otsu_level(kind)),
+        )
+        return held_on_a_guess(
+            image,
+            held_type,
+            attempt=attempt,
+            tables=[guesses],
+            merge=merge,
+            verdict=lambda tally: None if (true := level(tally)) == tally.guess else true,
+            correct=mask,
+        )
+
+    counts = derive(
+        lambda part, limits: counted(part.frame, part.image(), *limits),
+        [image],
+        tables=[_ranges(image)],
+    )
+    masks = derive(mask, [image], dtype, tables=[survey(staggered(counts), merge, level)])
+    return masks.but(held_as=held_as) if choose is _levels.otsu else masks
 
 
 def _above(image: Array, level: float | tuple[float, ...], dtype: object) -> Array:
