@@ -5,8 +5,10 @@ pub mod dtype;
 
 pub mod activity;
 pub mod algorithm;
+#[macro_use]
 pub mod cpu;
 pub mod device;
+pub mod encoding;
 pub mod error;
 pub mod gpu;
 pub mod image;

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from support import standin
+from support.batches import gpuimg_command  # noqa: F401, a fixture
 
 import gpuimg
 from gpuimg import _core

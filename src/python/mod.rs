@@ -6,6 +6,7 @@ mod components;
 mod custom;
 mod device;
 mod dlpack;
+mod encoding;
 mod exchange;
 mod filter;
 mod fused;
@@ -40,9 +41,10 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     // This fails only if the module is initialised again, when the first logger still serves.
     let _ = logger.install();
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add("built_revision", option_env!("GPUIMG_REVISION"))?;
     module.add_class::<image::PyImage>()?;
     module.add_function(wrap_pyfunction!(image::set_waiting, module)?)?;
     device::add_items(module)?;
-    add_families!(module: activity, components, custom, exchange, filter, fused, histogram, layout, map, project, regions, resample, segment);
+    add_families!(module: activity, components, custom, encoding, exchange, filter, fused, histogram, layout, map, project, regions, resample, segment);
     Ok(())
 }

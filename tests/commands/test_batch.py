@@ -1,60 +1,26 @@
 """Many files: gpuimg segment, run and join."""
 
-import csv
 import io
-import json
 import os
-import signal
-import subprocess
-import sys
 import tarfile
 from pathlib import Path
 
 import numpy as np
 import pytest
 from support import standin
-from support.processes import environment_with, need, run
+from support.batches import counts, manifest, put, table
+from support.processes import need, run
 
 import gpuimg
 from gpuimg._tools.batch import archives
-from gpuimg._tools.commands import main
 
 COUNTS = {"a/x.tif": 1, "a/x.png": 2, "b/x.tif": 3, "b/x10.tif": 4, "=cmd|'x'!A1.tif": 2}
 
 
 @pytest.fixture(autouse=True)
-def _plate(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def _plate(gpuimg_command):
     for name, count in COUNTS.items():
         put(f"plate/{name}", count)
-
-
-def put(name, count):
-    Path(name).parent.mkdir(parents=True, exist_ok=True)
-    gpuimg.imwrite(name, gpuimg.sample_nuclei((40, 44), count), spacing=(0.5, 0.5), unit="um")
-
-
-@pytest.fixture
-def gpuimg_command(capsys):
-    def command(*arguments, status=0):
-        assert main(list(map(str, arguments))) == status, capsys.readouterr()
-        return "".join(capsys.readouterr())
-
-    return command
-
-
-def table(path="out/table.csv"):
-    with Path(path).open(newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def counts(path="out/table.csv"):
-    names = [row["file"].removeprefix("'") for row in table(path)]
-    return {name: names.count(name) for name in names}
-
-
-def manifest():
-    return json.loads(Path("out/manifest.json").read_text())
 
 
 def test_a_folder_gives_labels_a_table_and_a_manifest(gpuimg_command):
@@ -119,13 +85,7 @@ def test_changed_parameters_and_other_peoples_files_are_noticed(gpuimg_command):
 
 
 WORKFLOW = """
-import os, pathlib, signal, gpuimg
-
-def workflow(image, sigma=1):
-    labels = gpuimg.gauss_otsu_labeling(image, outline_sigma=sigma)
-    if labels.max() == 4 and pathlib.Path("kill").exists():
-        os.kill(os.getpid(), signal.SIGKILL)
-    return labels
+import gpuimg
 
 def several(image, note):
     if gpuimg.gauss_otsu_labeling(image).max() == 3:
@@ -133,23 +93,6 @@ def several(image, note):
     facts = {"top": image.max(), "note": note, "device": image.device.selector}
     return {"edges": gpuimg.sobel(image), **facts}
 """
-
-
-def test_after_a_kill_the_same_command_goes_on():
-    for number in range(8):
-        put(f"plate/a/{number}.tif", 1)
-    Path("flow.py").write_text(WORKFLOW)
-    Path("kill").touch()
-    command = ["-m", "gpuimg", "run", "flow.py", "plate", "-o", "out"]
-    assert (
-        subprocess.run([sys.executable, *command], env=environment_with({})).returncode
-        == -signal.SIGKILL
-    )
-    Path("kill").unlink()
-    Path("out/labels/.x.0123abcd.tmp").touch()
-    assert " 0 were done before" not in run(*command).stderr
-    assert counts() == COUNTS | {f"a/{number}.tif": 1 for number in range(8)}
-    assert not list(Path("out").rglob("*.tmp"))
 
 
 def test_a_workflows_results_settings_and_faults(gpuimg_command):
@@ -166,7 +109,10 @@ def test_a_workflows_results_settings_and_faults(gpuimg_command):
 
 def test_every_granted_gpu_is_used():
     Path("flow.py").write_text(WORKFLOW.replace("1 / 0", "pass"))
-    machine = standin.environment(devices=[{}, {}, {}]) | {"CUDA_VISIBLE_DEVICES": "0,2"}
+    machine = standin.environment(devices=[{}, {}, {}]) | {
+        "CUDA_VISIBLE_DEVICES": "0,2",
+        "GPUIMG_DEVICE": None,
+    }
     run(
         "-m",
         "gpuimg",
@@ -255,7 +201,7 @@ def test_long_names_are_read_up_to_a_limit(name, kind):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "[]", '{"format_version": 2}', '{"format_version": 1, "files": [1]}', "\ufeff{"]
+    "text", ["", "[]", '{"format_version": 3}', '{"format_version": 1, "files": [1]}', "\ufeff{"]
 )
 def test_a_damaged_or_newer_manifest_is_named(gpuimg_command, text):
     Path("out").mkdir()

@@ -1,5 +1,6 @@
 """What gpuimg writes, read by gpuimg and by others."""
 
+import functools
 import json
 import shutil
 import subprocess
@@ -12,6 +13,7 @@ from support.images import DTYPES, noise
 from support.processes import need
 
 import gpuimg
+from gpuimg._io.writing import write_result
 
 FORMATS = ["tif", "ome.tif", "ome.zarr"]
 LENGTHS = {"t": 2, "c": 3, "z": 4, "y": 5, "x": 6, "s": 3}
@@ -108,17 +110,20 @@ def test_ome_zarrs_own_reader_finds_a_pyramid(tmp_path):
 
 
 @pytest.mark.programs
-def test_imagej_opens_uint32_labels_and_its_own_copy_is_read(tmp_path):
+@pytest.mark.parametrize(
+    "write", [gpuimg.imwrite, functools.partial(write_result, are_labels=True)]
+)
+def test_imagej_opens_uint32_labels_and_its_own_copy_is_read(tmp_path, write):
     jar = Path("/usr/share/java/ij.jar")
     if not (jar.exists() and shutil.which("javac")):
         pytest.skip("missing: ImageJ and Java")
     labels = gpuimg.array(
-        70_000 + noise((2, 3, 4, 5, 6), "uint16").astype("u4"),
+        70_000 + noise((2, 3, 4, 300, 6), "uint16").astype("u4").repeat(90, -1),
         axes="tczyx",
         spacing=(2, 0.5, 0.25),
         unit="um",
     )
-    gpuimg.imwrite(tmp_path / "labels.tif", labels)
+    write(tmp_path / "labels.tif", labels)
     (tmp_path / "Copy.java").write_text("""class Copy { public static void main(String[] names) {
         ij.ImagePlus image = ij.IJ.openImage(names[0]);
         System.out.print(image.getNFrames() + " " + image.getNChannels() + " ");
@@ -133,3 +138,16 @@ def test_imagej_opens_uint32_labels_and_its_own_copy_is_read(tmp_path):
     copy = gpuimg.imread(tmp_path / "copy.tif")
     assert (copy.axes, copy.spacing, copy.unit) == ("tczyx", (2, 0.5, 0.25), "um")
     np.testing.assert_array_equal(copy, labels)
+
+
+@pytest.mark.parametrize("dtype", ["u4", "i4", "u2", "bool"])
+@pytest.mark.parametrize("shape", [(1, 1), (3, 7, 5), (700, 301), (2, 20_000)])
+def test_compressed_labels_keep_runs_of_any_length_and_distance(tmp_path, shape, dtype):
+    random = np.random.default_rng(0)
+    ids = random.choice([0, 1, 1025, 255, 2**31 - 1, 0x90FF0090], 50_000)
+    lengths = np.concatenate([np.arange(1, 400), random.integers(1, 9, len(ids) - 399)])
+    labels = np.resize(np.repeat(ids, lengths), shape).astype(dtype)
+    write_result(tmp_path / "a.tif", labels, are_labels=True)
+    with tifffile.TiffFile(tmp_path / "a.tif") as tiff:
+        assert tiff.pages[0].compression == tifffile.COMPRESSION.ADOBE_DEFLATE
+        np.testing.assert_array_equal(tiff.asarray().reshape(shape), labels)

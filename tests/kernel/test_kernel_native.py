@@ -10,6 +10,7 @@ import pytest
 from kernel_helpers import COMMAND, put_image
 
 import gpuimg
+from gpuimg._array.provenance import source_revision
 
 VERSION = gpuimg.__version__
 
@@ -80,6 +81,7 @@ def test_provenance(monkeypatch):
     device = gpuimg.get_device()
     assert json.loads(json.dumps(gpuimg.provenance())) == {
         "version": VERSION,
+        "revision": source_revision(),
         "image_digest": None,
         "device": device.name,
         "backend": device.backend,

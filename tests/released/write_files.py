@@ -12,6 +12,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import tifffile
 
 import gpuimg
 
@@ -42,7 +43,34 @@ def output_of(command, *arguments, **variables):
     return subprocess.check_output([program, *arguments], env=os.environ | variables, text=True)
 
 
+WORKFLOW = """import gpuimg
+
+
+def workflow(image):
+    return gpuimg.gauss_otsu_labeling(image, outline_sigma=1)
+"""
+
+
+def write_runs(folder):
+    """A finished run, half of one, and the results of one image."""
+    (folder / "plate").mkdir(parents=True)
+    nuclei = [np.asarray(gpuimg.sample_nuclei((40, 44), count)) for count in range(1, 5)]
+    for name, pixels in zip("ab", nuclei, strict=False):
+        gpuimg.imwrite(folder / f"plate/{name}.tif", pixels)
+    with tifffile.TiffWriter(folder / "plate/two.ome.tif") as file:
+        for pixels in nuclei[2:]:
+            file.write(pixels)
+    (folder / "workflow.py").write_text(WORKFLOW)
+    for command in [
+        "segment plate -o finished",
+        "run workflow.py plate -o half --shard 0/2",
+        "segment plate/a.tif -o labels.tif --table labels.csv",
+    ]:
+        subprocess.run([sys.executable, "-m", "gpuimg", *command.split()], cwd=folder, check=True)
+
+
 def write(folder):
+    write_runs(folder / "runs")
     (folder / "pickles").mkdir(parents=True)
     for name, value in pickled().items():
         (folder / f"pickles/{name}.pickle").write_bytes(pickle.dumps(value))

@@ -65,7 +65,7 @@ def registry_manifest(data, _):
 
 def batch_manifest(data, folder):
     _written(folder / "manifest.json", data)
-    assert Results(folder).manifest()["format_version"] <= 1
+    assert Results(folder).manifest()["format_version"] == 2
 
 
 def kernel_spec(data, folder):
@@ -93,7 +93,8 @@ def file_record(data, _):
 
 
 _LAYER = {"mediaType": "application/vnd.sylabs.sif.layer.v1.sif", "digest": DIGEST, "size": 9}
-_RUN = {"format_version": 1, "parameters": {}, "root": "/", "table": "t", "files": [{"name": "a"}]}
+_FILES = [{"name": "a", "status": "done"}]
+_RUN = {"format_version": 1, "parameters": {}, "root": "/", "table": "t", "files": _FILES}
 _PIN = {"format": 1, "launcher": "launch.sh", "digest": DIGEST, "store": "/s", "source": None}
 EXAMPLES = {
     expression: [

@@ -83,3 +83,13 @@ def warn(message: str) -> None:
     ):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, GpuimgWarning, stacklevel=level)
+
+
+def print_warnings() -> None:
+    """For a command. Its own tell of results, so no setting may hide them."""
+
+    def show(message: Warning | str, *_: object, **__: object) -> None:
+        print(f"gpuimg: warning: {message}", file=sys.stderr, flush=True)
+
+    warnings.showwarning = show
+    warnings.simplefilter("default", GpuimgWarning)

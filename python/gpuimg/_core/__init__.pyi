@@ -8,6 +8,7 @@ from gpuimg._core import (
     activity,
     components,
     custom,
+    encoding,
     exchange,
     filter,
     fused,
@@ -29,9 +30,11 @@ __all__ = [
     "activity",
     "all_devices",
     "best_device",
+    "built_revision",
     "components",
     "cpu_share",
     "custom",
+    "encoding",
     "exchange",
     "filter",
     "fused",
@@ -50,6 +53,7 @@ __all__ = [
     "set_waiting",
 ]
 __version__: str
+built_revision: str | None
 
 @final
 class Device:

@@ -95,7 +95,7 @@ def imread(
     """
     name = _name_of(filename)
     with reading(name), _images(name, lazy) as openers:
-        stored = _chosen(name, openers, series, axes, channel)
+        stored = chosen(name, openers, series, axes, channel)
         image = Arranged(name, stored, axes, channel, time)
         meaning = image.axes(spacing, unit)
         if lazy:
@@ -156,7 +156,7 @@ def _name_of(filename: object) -> str:
     return os.fsdecode(filename)
 
 
-def _chosen(
+def chosen(
     name: str,
     openers: Sequence[Opener],
     series: int | str | None,
@@ -170,7 +170,7 @@ def _chosen(
     if not 0 <= index < len(openers):
         raise ArgumentError(f"{name} has no series {index}, only 0 to {len(openers) - 1}")
     image, is_picked = openers[index](), series is not None and len(openers) > 1
-    if image.fuller and not is_picked and _wants_fuller(image, image.fuller, axes, channel):
+    if image.fuller and not is_picked and wants_fuller(image, axes, channel):
         return dataclasses.replace(image.fuller, files=[*image.files, *image.fuller.files])
     if series is None and len(openers) > 1:
         warn(
@@ -180,17 +180,19 @@ def _chosen(
     return image
 
 
-def _wants_fuller(image: Stored, fuller: Stored, axes: str | None, channel: object) -> bool:
+def wants_fuller(image: Stored, axes: str | None, channel: object) -> bool:
+    if not image.fuller:
+        return False
     if isinstance(axes, str):
         return len(axes) > len(image.names)
-    adds_colours = "s" in fuller.names and "s" not in image.names
+    adds_colours = "s" in image.fuller.names and "s" not in image.names
     return image.means_fuller or (adds_colours and channel is not None)
 
 
 @contextmanager
 def _images(name: str, lazy: bool) -> Iterator[Sequence[Opener]]:
     if not name.lower().startswith(("http://", "https://")):
-        yield _local_images(Path(name).expanduser())
+        yield local_images(Path(name).expanduser())
         return
     remote = Path(urllib.parse.urlsplit(name).path)
     if any(part.lower().endswith(".zarr") for part in remote.parts):
@@ -204,7 +206,7 @@ def _images(name: str, lazy: bool) -> Iterator[Sequence[Opener]]:
         yield images_in(copy)
 
 
-def _local_images(path: Path) -> Sequence[Opener]:
+def local_images(path: Path) -> Sequence[Opener]:
     if path.is_dir():
         return images_in(path) if is_data_set(path) else [lambda: open_slices(path)]
 

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import dataclasses
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from gpuimg._base.axes import UNKNOWN
 from gpuimg._base.errors import warn
 from gpuimg._io.formats import images_in, is_image_name, natural_order
 from gpuimg._io.stored import Box, Pixels, Stored, Unchanged, reading, stacked
@@ -23,6 +25,23 @@ def open_slices(folder: Path) -> Stored:
         return first  # The files are the members of one image.
     stack = stacked(first, [_Slice(path, first.pixels, paths[0].name) for path in paths])
     return dataclasses.replace(stack, record={}, title="", files=(), members=())
+
+
+def open_grid(paths: Sequence[Path], lengths: Mapping[str, int]) -> Stored:
+    """Files that lie along these axes, in row-major order."""
+    with reading(paths[0]):
+        image = first = _only_image(paths[0])
+    parts: list[Pixels] = [_Slice(path, first.pixels, paths[0].name) for path in paths]
+    for name, length in reversed(list(lengths.items())):
+        stacks = [stacked(image, parts[at : at + length]) for at in range(0, len(parts), length)]
+        # A format may list an axis of length 1 whatever the image is.
+        inner = zip(image.names, image.pixels.shape, strict=True)
+        names = "".join(UNKNOWN if (own, n) == (name, 1) else own for own, n in inner)
+        image, parts = (
+            dataclasses.replace(stacks[0], names=name + names),
+            [s.pixels for s in stacks],
+        )
+    return dataclasses.replace(image, record={}, title="", fuller=None) if lengths else first
 
 
 def _only_image(path: Path) -> Stored:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import csv
-from collections.abc import Callable, Iterable, Mapping
+import io
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,10 +14,20 @@ from numpy.typing import NDArray
 from gpuimg._base.errors import ArgumentError, FileError
 from gpuimg._base.extras import optional
 from gpuimg._base.replacing import replacing
+from gpuimg._core.encoding import csv_rows
 
 FORMAT_VERSION = 1
 Table: TypeAlias = Mapping[str, NDArray[Any]]
+_VERSION_COLUMN, _VERSION_KEY = "format_version", b"gpuimg_format_version"
 _ROWS_IN_A_GROUP = 1 << 17
+_ROWS_PRINTED_AT_ONCE = 1 << 16
+
+
+class Sheet(NamedTuple):
+    """The rows of many tables, of which only one need be in memory at a time."""
+
+    columns: Sequence[str]
+    tables: Callable[[], Iterable[Table]]
 
 
 def check_table_name(path: Path) -> None:
@@ -26,57 +37,86 @@ def check_table_name(path: Path) -> None:
         raise ArgumentError(f"{path} must end in .csv or .parquet")
 
 
-def write_table(path: Path, tables: Callable[[], Iterable[Table]]) -> None:
-    """The rows of all tables, which are read twice so that only one is in memory. A cell is empty
-    where a table lacks the column. The file appears whole or not at all.
-    """
-    types: dict[str, np.dtype[Any]] = {}
-    for table in tables():
-        for name, column in table.items():
-            known = types.get(name)
-            types[name] = (
-                column.dtype
-                if known is None
-                else np.result_type(known, column.dtype)
-                if len(column)
-                else known
-            )
+def our_columns(path: Path) -> list[str]:
+    """None, unless this file is what ``write_table`` makes."""
+    if not path.is_file():
+        return []
+    try:
+        if path.suffix.lower() == ".csv":
+            with path.open(newline="", encoding="utf-8") as file:
+                *names, last = next(csv.reader(file), None) or [""]
+            return names if last == _VERSION_COLUMN else []
+        schema = optional("pyarrow.parquet", "parquet", "a Parquet table").read_schema(path)
+    except (OSError, ValueError, csv.Error):
+        return []
+    return list(schema.names) if list(schema.metadata or {}) == [_VERSION_KEY] else []
+
+
+def write_table(path: Path, sheet: Sheet) -> None:
+    """A cell is empty where a table lacks the column. The file appears whole or not at all."""
+    names, tables = sheet
     try:
         with replacing(path) as draft:
-            (_write_csv if path.suffix.lower() == ".csv" else _write_parquet)(
-                draft, types, tables()
-            )
+            if path.suffix.lower() == ".csv":
+                _write_csv(draft, names, tables())
+            else:
+                _write_parquet(draft, _common_types(names, tables()), tables())
     except OSError as error:
+        if isinstance(error, FileError):
+            raise
         raise FileError(f"cannot write {path}: {error.strerror or error}") from error
 
 
-def _rows(table: Table) -> int:
+def row_count(table: Table) -> int:
     return len(next(iter(table.values()), ()))
 
 
-def _write_csv(path: Path, names: Iterable[str], tables: Iterable[Table]) -> None:
-    with path.open("w", newline="", encoding="utf-8", errors="backslashreplace") as file:
-        writer = csv.writer(file)
-        writer.writerow([*map(_as_text, names), "format_version"])
+def _write_csv(path: Path, names: Sequence[str], tables: Iterable[Table]) -> None:
+    with path.open("wb") as file:
+        file.write(b",".join(map(_quoted, [*names, _VERSION_COLUMN])) + b"\r\n")
         for table in tables:
-            columns = (
-                _cells(table[name]) if name in table else [""] * _rows(table) for name in names
-            )
-            writer.writerows(zip(*columns, [FORMAT_VERSION] * _rows(table), strict=True))
+            for start in range(0, row_count(table), _ROWS_PRINTED_AT_ONCE):
+                count = min(row_count(table) - start, _ROWS_PRINTED_AT_ONCE)
+                empty = np.zeros(count, np.int64), [b""]
+                columns = [
+                    _printable(table[name][start : start + count]) if name in table else empty
+                    for name in names
+                ]
+                file.write(csv_rows([*columns, np.full(count, FORMAT_VERSION, np.int64)], count))
 
 
-def _cells(column: NDArray[Any]) -> list[Any]:
-    cells: list[Any] = column.tolist()
-    return list(map(_as_text, cells)) if column.dtype.kind == "U" else cells
+def _printable(column: NDArray[Any]) -> Any:
+    """Numbers, or indices into a list of texts."""
+    if column.dtype.kind == "f":
+        return np.array(column, np.float64)
+    if column.dtype.kind == "b":
+        return column.astype(np.int64), [b"False", b"True"]
+    if np.can_cast(column.dtype, np.int64):
+        return np.array(column, np.int64)
+    if not column.strides[0] or (column == column[0]).all():
+        return np.zeros(len(column), np.int64), [_quoted(str(column[0]))]
+    texts, indices = np.unique(column, return_inverse=True)
+    return indices.astype(np.int64), [_quoted(str(text)) for text in texts.tolist()]
 
 
-def _as_text(text: str) -> str:
-    """A spreadsheet would run text that starts like a formula."""
-    return (
-        f"'{text}"
-        if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r"))
-        else text
-    )
+def _quoted(text: str) -> bytes:
+    # A spreadsheet would run text that starts like a formula.
+    is_formula = text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r"))
+    line = io.StringIO()
+    # Alone in its row, an empty cell would get quotation marks.
+    csv.writer(line).writerow(["'" * is_formula + text, ""])
+    return line.getvalue().removesuffix(",\r\n").encode(errors="backslashreplace")
+
+
+def _common_types(names: Sequence[str], tables: Iterable[Table]) -> dict[str, np.dtype[Any]]:
+    """A table without rows settles the type only of a column that no other has."""
+    types: dict[str, np.dtype[Any]] = {}
+    spare: dict[str, np.dtype[Any]] = {}
+    for table in tables:
+        for name, column in table.items():
+            found = types if len(column) else spare
+            found[name] = np.result_type(found.get(name, column.dtype), column.dtype)
+    return {name: (spare | types).get(name, np.dtype(str)) for name in names}
 
 
 def _write_parquet(path: Path, types: Mapping[str, np.dtype[Any]], tables: Iterable[Table]) -> None:
@@ -84,11 +124,11 @@ def _write_parquet(path: Path, types: Mapping[str, np.dtype[Any]], tables: Itera
         optional(name, "parquet", "a Parquet table") for name in ("pyarrow", "pyarrow.parquet")
     )
     fields = [(name, arrow.from_numpy_dtype(dtype)) for name, dtype in types.items()]
-    schema = arrow.schema(fields, metadata={"gpuimg_format_version": str(FORMAT_VERSION)})
+    schema = arrow.schema(fields, metadata={_VERSION_KEY: str(FORMAT_VERSION)})
 
     def column(table: Table, name: str) -> Any:
         if name not in table:
-            return [None] * _rows(table)
+            return [None] * row_count(table)
         if types[name].kind != "U":
             return table[name].astype(types[name])
         return [
@@ -99,7 +139,7 @@ def _write_parquet(path: Path, types: Mapping[str, np.dtype[Any]], tables: Itera
         waiting, rows = [], 0
         for table in tables:
             waiting.append(arrow.table({name: column(table, name) for name in types}, schema))
-            rows += _rows(table)
+            rows += row_count(table)
             if rows >= _ROWS_IN_A_GROUP:
                 writer.write_table(arrow.concat_tables(waiting))
                 waiting, rows = [], 0

@@ -18,6 +18,7 @@ from gpuimg._base.errors import ArgumentError, ArgumentTypeError, FileError, Gpu
 from gpuimg._base.profiling import profiled
 from gpuimg._base.replacing import replacing
 from gpuimg._engine import ImageLike
+from gpuimg._engine.chunked.image import Lazy
 from gpuimg._io.ome_zarr.labels import is_in_labels_group, write_labels
 from gpuimg._io.ome_zarr.levels import Survey
 from gpuimg._io.ome_zarr.writing import checked_layout, write_image
@@ -89,8 +90,8 @@ def write_result(
     path: Path, image: ImageLike, *, are_labels: bool, beside: Survey | None = None
 ) -> Any:
     """For a command. Returns the tables of ``beside``, if the pass that writes could take them."""
-    check_image_name(path, is_lazy(image))
     pixels, meaning = _described(image, None, None, None)
+    check_image_name(path, is_lazy(pixels))
     result = Writing(pixels, meaning.names, meaning, is_result=True, are_labels=are_labels)
     return _write(path, result, beside=beside)
 
@@ -150,6 +151,8 @@ def _described(
     known: Axes | None
     if isinstance(image, Array):
         pixels, known = image.numpy(copy=image.device.backend != "cpu"), axes_of(image)
+    elif isinstance(image, Lazy):
+        pixels, known = image.array(), image.axes
     else:
         pixels, known = named_pixels(image)
         pixels = pixels if is_lazy(pixels) else as_numpy(pixels)

@@ -165,7 +165,7 @@ fn number<T>(lists: &mut [&mut [T]], id_of: impl Fn(&mut T) -> &mut u32 + Copy) 
 
 /// Gives the end of each run of equal ids, comparing 64 pairs at a time.
 #[inline(always)]
-fn for_each_end<S: Simd>(simd: S, ids: &[u32], mut found: impl FnMut(usize)) {
+pub fn for_each_end<S: Simd>(simd: S, ids: &[u32], mut found: impl FnMut(usize)) {
     let pairs = ids.len() - 1;
     for first in (0..pairs).step_by(64) {
         // The last block overlaps the one before.

@@ -20,6 +20,7 @@ use crate::primitive::regions::{
     Powers, Regions, Row, RunSums, Totals, Wanted, moments_of, products_of,
 };
 use bands::Bands;
+pub use bands::for_each_end;
 use outlines::Labels;
 
 /// Visiting a run costs about as much as a simple pass over this many pixels.

@@ -3,6 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
+use crate::cpu::simd::prefetch_near;
 use crate::image::Shape;
 use crate::primitive::regions::{LabelRun, Rim, Row, SelfOverlaps};
 
@@ -11,6 +12,8 @@ const MARGIN: usize = 2;
 const STRETCH: usize = 32 - 2 * MARGIN;
 /// The middle of a box of 3 × 3 × 3, counted in row-major order.
 const MIDDLE: usize = 13;
+/// How many runs ahead the rows that no run has looked at yet are asked for.
+const AHEAD: usize = 8;
 
 pub struct Labels<'a> {
     pub ids: &'a [u32],
@@ -33,7 +36,8 @@ fn rim_of(above: u32, own: u32, below: u32) -> u32 {
 
 impl Labels<'_> {
     pub fn add_rims(&self, runs: &[LabelRun], rows: &mut [Rim]) {
-        vectorized!(simd => for &run in runs {
+        vectorized!(simd => for (index, &run) in runs.iter().enumerate() {
+            self.prefetch(runs.get(index + AHEAD), 2 * self.shape.width);
             let mut total = Rim { straight: 0, slanted: 0 };
             for done in (0..run.length as usize).step_by(STRETCH) {
                 let stretch = self.stretch(run, done);
@@ -57,7 +61,10 @@ impl Labels<'_> {
     }
 
     pub fn add_self_overlaps(&self, runs: &[LabelRun], rows: &mut [SelfOverlaps]) {
-        vectorized!(simd => for &run in runs {
+        let Shape { height, width, .. } = self.shape;
+        vectorized!(simd => for (index, &run) in runs.iter().enumerate() {
+            self.prefetch(runs.get(index + AHEAD), width);
+            self.prefetch(runs.get(index + AHEAD), (height + 1) * width);
             let counts = &mut rows[run.label as usize];
             for done in (0..run.length as usize).step_by(STRETCH) {
                 let stretch = self.stretch(run, done);
@@ -70,6 +77,16 @@ impl Labels<'_> {
                 }
             }
         })
+    }
+
+    /// What the first stretch of a run needs so many pixels further on.
+    #[inline(always)]
+    fn prefetch(&self, run: Option<&LabelRun>, offset: usize) {
+        if let Some(run) = run {
+            let first =
+                self.ids.as_ptr().wrapping_add(run.start(self.shape) + offset).wrapping_sub(MARGIN);
+            [0, 16, 31].into_iter().for_each(|at| prefetch_near(first.wrapping_add(at).addr()));
+        }
     }
 
     /// The one that follows `done` pixels of the run.

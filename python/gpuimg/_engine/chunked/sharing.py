@@ -11,7 +11,6 @@ import threading
 import weakref
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -101,6 +100,8 @@ class SharedReads:
             self.bytes -= sum(piece.nbytes for piece in self._pieces.pop(task, {}).values())
 
     def read(self, task: int, source: Source, box: Box) -> NDArray[Any]:
+        from concurrent.futures import ThreadPoolExecutor  # Slow to import.
+
         pixels = pooled(lengths_of(box), source.pixels.dtype)
         is_only_read = self._windows[source].boxes[task] == [box]
 

@@ -29,6 +29,20 @@ def images_in(location: Location) -> list[Opener]:
     return [functools.partial(_image, root, location, path, n) for n, path in enumerate(paths)]
 
 
+def fields_of_plate(folder: Path) -> list[str]:
+    """Their paths, such as "B/3/0". None if it is no plate."""
+    is_group = (folder / ".zgroup").exists() or (folder / "zarr.json").exists()
+    root = optional("zarr", "zarr", "OME-Zarr").open(str(folder), mode="r") if is_group else None
+    if root is None or "plate" not in facts_of(root):
+        return []
+    fields: list[str] = []
+    for name in (well["path"] for well in facts_of(root)["plate"]["wells"]):
+        well = root.get(name)
+        # A well that is missing must fail as an image, not go unnoticed.
+        fields += [f"{name}/0"] if well is None else _paths_in(well, folder)
+    return fields
+
+
 def _paths_in(node: Any, location: Location) -> Iterator[str]:
     """Of the images, from the root on."""
     facts = facts_of(node)

@@ -7,7 +7,6 @@ for an old glibc. Shards, filters and the web are left to Zarr.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -114,6 +113,8 @@ def _check_blosc_length(stored: bytes, path: Path) -> None:
 
 
 def _for_each(work: Callable[[Index], None], chunks: Iterable[Index]) -> None:
+    from concurrent.futures import ThreadPoolExecutor  # Slow to import.
+
     indices = list(chunks)
     if len(indices) == 1:
         work(indices[0])

@@ -4,20 +4,19 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import quoteattr
 
-import imagecodecs
 import numpy as np
 import tifffile
-from numpy.typing import NDArray
 
 from gpuimg._base import units
 from gpuimg._base.axes import Axes
 from gpuimg._base.errors import ArgumentError
+from gpuimg._core.encoding import deflated_labels
 from gpuimg._io.stored import Writing
 
 _LARGEST_CLASSIC_FILE = 2**32 - 2**25
@@ -62,12 +61,15 @@ def write_imagej(path: Path, image: Writing) -> None:
         notes["Labels"] = list(axes.channel_names) * math.prod(shape[:2])
     dtype = np.dtype(np.int16 if pixels.dtype == np.int8 else pixels.dtype).newbyteorder("<")
     data: Any = moved.astype(dtype, copy=False).reshape(shape)
-    size, packing = data.nbytes, {}
-    if image.are_labels:
+    size = data.nbytes
+    packing: dict[str, Any] = {"compression": "zlib"} if image.are_labels else {}
+    if image.are_labels and dtype.itemsize == 4:
         rows = min(max(_STRIP_BYTES // data[0, 0, 0, 0].nbytes, 1), shape[3])
-        strips = list(_deflated_strips(data, rows))
+        strips = deflated_labels(
+            data.ravel().view(np.uint32), math.prod(shape[3:]), rows * math.prod(shape[4:])
+        )
         data, size = iter(strips), sum(len(strip) + 8 for strip in strips)
-        packing = {"shape": shape, "dtype": dtype, "rowsperstrip": rows, "compression": "zlib"}
+        packing |= {"shape": shape, "dtype": dtype, "rowsperstrip": rows}
     tifffile.imwrite(
         path,
         data,
@@ -81,14 +83,6 @@ def write_imagej(path: Path, image: Writing) -> None:
         resolutionunit="NONE",
         extratags=tifffile.imagej_metadata_tag(notes, "<"),
     )
-
-
-def _deflated_strips(hyperstack: NDArray[Any], rows: int) -> Iterator[bytes]:
-    """On labels, zlib-ng is five times as fast as the encoder that tifffile would take."""
-    for place in np.ndindex(hyperstack.shape[:3]):
-        for top in range(0, hyperstack.shape[3], rows):
-            strip: Any = np.ascontiguousarray(hyperstack[place][top : top + rows])
-            yield bytes(imagecodecs.zlibng_encode(strip, level=2))
 
 
 def write_ome(path: Path, image: Writing) -> None:

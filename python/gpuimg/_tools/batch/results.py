@@ -1,236 +1,169 @@
-"""The output folder. Each image ends with one record, written last and whole, that holds its rows.
-
-The table and the manifest are made from the records, so no row is ever lost or repeated.
-"""
+"""The output folder: beginning or resuming a run in it, and discarding one."""
 
 from __future__ import annotations
 
-import hashlib
 import json
-import shutil
-import zipfile
-from collections.abc import Iterator, Mapping, Sequence
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
-
-import numpy as np
+from typing import Any, NamedTuple
 
 from gpuimg._base.errors import ArgumentError
-from gpuimg._base.replacing import replacing
-from gpuimg._io.formats import natural_order
-from gpuimg._io.stored import reading
-from gpuimg._io.tables import Table, write_table
+from gpuimg._io.tables import our_columns
+from gpuimg._tools.batch import manifest as manifests
+from gpuimg._tools.batch import ownership
+from gpuimg._tools.batch.locks import locked
+from gpuimg._tools.batch.manifest import MAIN_TABLE, Manifest, output_name
+from gpuimg._tools.batch.records import Record, Records
 
-FORMAT_VERSION = 1
+_DRAFT = re.compile(r"\.(?P<name>.+)\.[0-9a-f]{8}\.tmp", re.DOTALL)
+_USUAL_KINDS = ("labels", "images")
+
+
+class Shard(NamedTuple):
+    number: int
+    total: int
 
 
 class Results:
     def __init__(self, folder: Path) -> None:
-        self.folder, self._manifest, self._records = (
-            folder,
-            folder / "manifest.json",
-            folder / ".records",
-        )
+        self.folder, self.records = folder, Records(folder)
 
-    def manifest(self) -> dict[str, Any]:
-        with reading(self._manifest):
-            found = json.loads(self._manifest.read_text("utf-8-sig"))
-            kinds = {
-                "format_version": int,
-                "parameters": dict,
-                "root": str,
-                "table": str,
-                "files": list,
-            }
-            if (
-                isinstance(found, dict)
-                and isinstance(found.get("format_version"), int)
-                and found["format_version"] > FORMAT_VERSION
-            ):
-                raise ValueError(f"it has format {found['format_version']}, from a newer gpuimg")
-            if not isinstance(found, dict) or not all(
-                isinstance(found.get(key), kind) for key, kind in kinds.items()
-            ):
-                raise ValueError("it is not a manifest of gpuimg's")
-            if not all(
-                isinstance(file, dict) and isinstance(file.get("name"), str)
-                for file in found["files"]
-            ):
-                raise ValueError("its list of files is damaged")
-        return found
+    def manifest(self) -> Manifest | None:
+        is_there = os.path.lexists(self.folder / manifests.NAME)
+        return manifests.read_manifest(self.folder) if is_there else None
 
-    def begin(
-        self,
-        parameters: Mapping[str, Any],
-        root: Path,
-        sources: Sequence[Path],
-        table: Path,
-        restart: bool,
-    ) -> Path:
-        """Returns the folder from which names count."""
-        parameters = json.loads(json.dumps(parameters))
-        if restart and self._manifest.exists():
-            self._discard()
-        if self._manifest.exists():
-            earlier = self.manifest()
-            self._check_same(earlier, parameters, root)
-            root = Path(earlier["root"])
-        else:
-            self._check_free([table, self.folder / "labels", self.folder / "images"])
-        self._records.mkdir(parents=True, exist_ok=True)
-        inside = table.absolute().is_relative_to(self.folder.absolute())
-        self._write_manifest(
-            {
-                "format_version": FORMAT_VERSION,
-                "parameters": parameters,
-                "root": str(root),
-                "table": str(
-                    table.absolute().relative_to(self.folder.absolute())
-                    if inside
-                    else table.absolute()
-                ),
-                "complete": False,
-                "files": [
-                    {"name": str(source.relative_to(root)), "status": "pending"}
-                    for source in sources
-                ],
-            }
-        )
-        return root
+    @contextmanager
+    def taken(self, shard: Shard) -> Iterator[None]:
+        """Different shards may work here together, but nothing else."""
+        self.records.folder.mkdir(parents=True, exist_ok=True)
+        refusal = f"another run is at work in {self.folder}; wait for it, or share out with --shard"
+        with ExitStack() as locks:
+            run = self.records.folder / "run.lock"
+            locks.enter_context(locked(run, is_shared=shard.total > 1, refusal=refusal))
+            if shard.total > 1:
+                own = run.with_name(f"shard-{shard.number}-of-{shard.total}.lock")
+                locks.enter_context(locked(own, refusal=refusal))
+            yield
 
-    def _check_free(self, paths: Sequence[Path]) -> None:
-        for path in paths:
-            # With a manifest, another shard has just begun.
-            if path.exists() and not self._manifest.exists():
-                raise ArgumentError(
-                    f"{path} exists, but no run of gpuimg made it; choose another output"
-                )
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """To change the manifest or the tables."""
+        self.records.folder.mkdir(exist_ok=True)
+        with locked(self.records.folder / "manifest.lock"):
+            yield
 
-    def _check_same(
-        self, earlier: Mapping[str, Any], parameters: Mapping[str, Any], root: Path
-    ) -> None:
-        old = earlier["parameters"]
+    def check_same(self, earlier: Manifest, parameters: Mapping[str, Any], root: Path) -> None:
+        old, new = earlier["parameters"], json.loads(json.dumps(parameters))
         changes = [
-            f"{key} was {old.get(key)!r} and is now {parameters.get(key)!r}"
-            for key in {**old, **parameters}
-            if old.get(key) != parameters.get(key)
+            f"{key} was {old.get(key)!r} and is now {new.get(key)!r}"
+            for key in {**old, **new}
+            if old.get(key) != new.get(key)
         ]
         if not root.is_relative_to(earlier["root"]):
             changes.append(f"its images lay in {earlier['root']}")
         if changes:
-            raise ArgumentError(
-                f"{self.folder} holds the results of another run: {'; '.join(changes)}. Choose "
-                "another folder, or discard them with --restart."
-            )
+            raise self.of_another_run(changes)
 
-    def _discard(self) -> None:
-        outputs = [name for record in self._all().values() for name in record["outputs"]]
-        for name in [*outputs, self.manifest()["table"]]:
-            path = self.folder / name
-            if (
-                path.resolve().is_relative_to(self.folder.resolve())
-                and path.resolve() != self.folder.resolve()
-            ):
-                shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
-        shutil.rmtree(self._records, ignore_errors=True)
-        for folder in sorted(
-            (
-                p
-                for name in outputs
-                for p in (self.folder / name).parents
-                if self.folder in p.parents
-            ),
-            reverse=True,
-        ):
-            if folder.is_dir() and not any(folder.iterdir()):
-                folder.rmdir()
-        self._manifest.unlink()
-
-    def remove_drafts(self) -> None:
-        """What a killed run left. Only for a run that works alone."""
-        for draft in list(self.folder.rglob(f".*.{'[0-9a-f]' * 8}.tmp")):
-            shutil.rmtree(draft) if draft.is_dir() else draft.unlink(missing_ok=True)
-
-    def _write_manifest(self, manifest: Mapping[str, Any]) -> None:
-        with replacing(self._manifest) as draft:
-            draft.write_text(json.dumps(manifest, indent=1) + "\n")
-
-    def _path(self, name: str) -> Path:
-        return (
-            self._records
-            / f"{hashlib.sha256(name.encode(errors='surrogateescape')).hexdigest()[:32]}.npz"
+    def of_another_run(self, changes: Sequence[str]) -> ArgumentError:
+        return ArgumentError(
+            f"{self.folder} holds the results of another run: {'; '.join(changes)}. Choose "
+            "another folder, or discard them with --restart."
         )
 
-    def is_done(self, name: str, stamp: Sequence[int]) -> bool:
-        record = _read_record(self._path(name))
-        is_current = (
-            record is not None and record["status"] == "done" and record["stamp"] == list(stamp)
-        )
-        return is_current and all(
-            (self.folder / output).exists() for output in (record or {})["outputs"]
-        )
+    def name_of(self, path: Path) -> str:
+        """For the manifest. Within the folder it counts from there, so that the folder may move."""
+        path, folder = (Path(os.path.abspath(each)) for each in (path, self.folder))  # noqa: PTH100
+        return str(path.relative_to(folder) if path.is_relative_to(folder) else path)
 
-    def forget(self, name: str) -> None:
-        self._path(name).unlink(missing_ok=True)
+    def may_write_table(self, path: Path, earlier: Manifest | None) -> bool:
+        """Only over one that this folder's run wrote, and that nobody has changed."""
+        if ownership.is_vacant(path) and not path.is_dir():
+            return True
+        claims = (earlier or {}).get("tables", {}).values()
+        sizes = [claim["bytes"] for claim in claims if _are_same(self.folder / claim["path"], path)]
+        is_ours = bool(sizes and not path.is_symlink() and our_columns(path))
+        return is_ours and (None in sizes or path.stat().st_size in sizes)
 
-    def store(self, record: Mapping[str, Any], table: Table) -> None:
-        facts = {**record, "columns": list(table), "rows": len(next(iter(table.values()), ()))}
-        columns = (
-            column.astype(str) if column.dtype.kind not in "biuf" else column
-            for column in table.values()
-        )
-        with replacing(self._path(record["name"])) as draft, draft.open("wb") as file:
-            np.savez(file, *columns, record=json.dumps(facts))
-
-    def _all(self) -> dict[str, dict[str, Any]]:
-        records = filter(None, map(_read_record, self._records.glob("*.npz")))
-        return {record["name"]: record for record in records}
-
-    def _listing(self) -> set[tuple[str, int]]:
-        return {
-            (path.name, path.stat().st_mtime_ns)
-            for path in self._records.glob("*.npz")
-            if path.exists()
+    def outputs(self, earlier: Manifest | None, records: Iterable[Record]) -> list[Path]:
+        """Where the run's images are, or were about to be when it was killed."""
+        listed = {name for record in records for name in record["outputs"]}
+        files = (earlier or {}).get("files", [])
+        listed |= {
+            str(output_name(kind, file["name"], is_lazy=is_lazy))
+            for kind in {*_USUAL_KINDS, *(Path(name).parts[0] for name in listed)}
+            for file in files
+            if file["status"] != "done"
+            for is_lazy in (False, True)
         }
+        inside = (
+            name for name in listed if not Path(name).is_absolute() and ".." not in Path(name).parts
+        )
+        return [self.folder / name for name in inside if os.path.lexists(self.folder / name)]
 
-    def join(self, *, only_if_finished: bool = False) -> list[dict[str, Any]]:
-        """Write the table and the manifest, and return the manifest's files."""
-        while True:
-            before, manifest, records = self._listing(), self.manifest(), self._all()
-            pending = {
-                file["name"]: {"name": file["name"], "status": "pending"}
-                for file in manifest["files"]
-            }
-            files = sorted(
-                (pending | records).values(), key=lambda file: natural_order(file["name"])
-            )
-            if only_if_finished and any(file["status"] == "pending" for file in files):
-                return files
-            write_table(self.folder / manifest["table"], lambda files=files: self._tables(files))  # type: ignore[misc]
-            listed = [
-                {key: value for key, value in file.items() if key != "columns"} for file in files
-            ]
-            self._write_manifest(
-                manifest
-                | {"complete": all(file["status"] == "done" for file in files), "files": listed}
-            )
-            # Another shard may have finished, and joined, in the meantime.
-            if self._listing() == before:
-                return files
+    def discard(self, earlier: Manifest | None, outputs: Sequence[Path], table: Path) -> None:
+        """In an order that leaves a run to resume or discard, wherever a kill falls."""
+        tables = [
+            self.folder / claim["path"] for claim in (earlier or {}).get("tables", {}).values()
+        ]
+        for path in tables:
+            is_wanted = not Path(self.name_of(path)).is_absolute() or _are_same(path, table)
+            if is_wanted and path.is_file() and self.may_write_table(path, earlier):
+                path.unlink()
+        for path in filter(ownership.is_our_image, outputs):
+            ownership.remove(path)
+        for folder in sorted({up for path in outputs for up in path.parents}, reverse=True):
+            if self.folder in folder.parents:
+                with suppress(OSError):  # It holds more.
+                    folder.rmdir()
+        self.records.clear()
 
-    def _tables(self, files: Sequence[Mapping[str, Any]]) -> Iterator[Table]:
-        yield {"file": np.zeros(0, str)}
-        for file in files:
-            if file["status"] == "done":
-                with reading(self._path(file["name"])), np.load(self._path(file["name"])) as stored:
-                    columns = {name: stored[f"arr_{n}"] for n, name in enumerate(file["columns"])}
-                yield {"file": np.full(file["rows"], file["name"])} | columns
+    def remove_drafts(self, manifest: Manifest, records: Iterable[Record]) -> None:
+        """What a killed run left. Only for a run that works alone."""
+        tops = {manifests.NAME, *(claim["path"] for claim in manifest["tables"].values())}
+        for top in tops:
+            path = self.folder / top
+            for draft in path.parent.glob(".*.tmp"):
+                if (found := _DRAFT.fullmatch(draft.name)) and found["name"] == path.name[:50]:
+                    ownership.remove(draft)
+        kinds = {Path(name).parts[0] for record in records for name in record.get("outputs", ())}
+        for kind in {*kinds, *_USUAL_KINDS, self.records.folder.name}:
+            for folder, folders, files in os.walk(self.folder / kind):
+                for name in filter(_DRAFT.fullmatch, [*folders, *files]):
+                    ownership.remove(Path(folder, name))
+                folders[:] = [name for name in folders if not name.endswith(f".{kind}.zarr")]
+
+    def begin(
+        self,
+        earlier: Manifest | None,
+        parameters: Mapping[str, Any],
+        root: Path,
+        table: Path,
+        files: list[dict[str, Any]],
+    ) -> Manifest:
+        """``files`` are the entries of the images that the run is about."""
+        claims = dict((earlier or {}).get("tables", {}))
+        name = self.name_of(table)
+        if claims.get(MAIN_TABLE, {}).get("path") != name:
+            # One of another name stays the run's, in case it is asked for again.
+            claims = {f"former {claim['path']}": claim for claim in claims.values()}
+            claims[MAIN_TABLE] = claims.pop(f"former {name}", {"path": name, "bytes": None})
+        manifest = {
+            **(earlier or {}),
+            "format_version": manifests.FORMAT_VERSION,
+            "parameters": json.loads(json.dumps(parameters)),
+            "root": str(root),
+            "table": name,
+            "tables": claims,
+            "complete": all(file["status"] in ("done", "removed") for file in files),
+            "files": files,
+        }
+        if manifest != earlier:
+            manifests.write_manifest(self.folder, manifest)
+        return manifest
 
 
-def _read_record(path: Path) -> dict[str, Any] | None:
-    """A record that a crash of the machine damaged counts as work to do."""
-    try:
-        with np.load(path) as stored:
-            return dict(json.loads(stored["record"].item()))
-    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
-        return None
+def _are_same(one: Path, other: Path) -> bool:
+    return os.path.realpath(one) == os.path.realpath(other)

@@ -1,106 +1,97 @@
-"""A user's function, from a Python file."""
+"""A user's function, from a Python file, and the user's own modules that it imports."""
 
 from __future__ import annotations
 
 import functools
 import hashlib
 import inspect
-import re
 import sys
+import sysconfig
 import types
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
-import numpy as np
-
-from gpuimg._array import Array
-from gpuimg._array.host import is_lazy
-from gpuimg._array.transfer import array
+from gpuimg._array.xarrays import as_xarray
 from gpuimg._base.errors import ArgumentError
-from gpuimg._engine.frames import as_columns
-from gpuimg._io.stored import reading
-from gpuimg._tools.batch.runner import Outcome
+from gpuimg._engine.chunked.image import Lazy
+
+Modules: TypeAlias = dict[str, dict[str, str]]
+"""By a module's name, its "path" and its "sha256"."""
+
+_NAME = "gpuimg_workflow"
 
 
-def load(
-    path: Path, name: str, settings: Mapping[str, Any]
-) -> tuple[Callable[[Any], Outcome], str]:
-    """The function, and the SHA-256 of its file."""
-    with reading(path):
-        source = path.read_bytes()
-    module = sys.modules["gpuimg_workflow"] = types.ModuleType("gpuimg_workflow")
-    module.__file__ = str(path)
-    sys.path.insert(0, str(path.absolute().parent))
-    try:
-        exec(compile(source, path, "exec"), vars(module))
-    except Exception as error:
-        raise ArgumentError(f"cannot run {path}: {type(error).__name__}: {error}") from error
-    function = getattr(module, name, None)
-    if not callable(function):
-        raise ArgumentError(
-            f"{path} must define {name}(image), or name another function with --function"
-        )
-    try:
-        inspect.signature(function).bind(None, **settings)
-    except TypeError as error:
-        raise ArgumentError(
-            f"cannot call {name}(image{', …' * bool(settings)}) of {path}: {error}"
-        ) from None
-    return functools.partial(_outcome, function, settings), hashlib.sha256(source).hexdigest()
+class Workflow(NamedTuple):
+    path: Path
+    source: bytes
+    """As it was when the run began, however often a worker is started."""
+    function: str
+    settings: Mapping[str, Any]
 
-
-def _is_image(value: Any) -> bool:
-    return is_lazy(value) or (isinstance(value, Array | np.ndarray) and value.ndim > 1)
-
-
-def _outcome(function: Callable[..., Any], settings: Mapping[str, Any], image: Any) -> Outcome:
-    returned = function(image, **settings)
-    images: dict[str, Any] = {}
-    columns: dict[str, Any] = {}
-
-    def sort(name: str | None, value: Any) -> None:
-        if _is_image(value):
-            kind = name or (
-                "labels" if value.dtype.kind in "iu" and value.dtype.itemsize >= 4 else "images"
+    def prepared(self) -> Callable[[Any], Any]:
+        path, name = self.path, self.function
+        module = sys.modules[_NAME] = types.ModuleType(_NAME)
+        module.__file__ = str(path)
+        sys.path.insert(0, str(path.absolute().parent))
+        try:
+            exec(compile(self.source, path, "exec"), vars(module))
+        except (Exception, SystemExit) as error:
+            raise ArgumentError(f"cannot run {path}: {type(error).__name__}: {error}") from error
+        function = getattr(module, name, None)
+        if not callable(function):
+            raise ArgumentError(
+                f"{path} must define {name}(image), or name another function with --function"
             )
-            if kind in images or not re.fullmatch(r"\w[\w-]*", kind):
-                raise ArgumentError(
-                    f"each image needs a plain name of its own, not {kind!r}; return a dict"
-                )
-            is_bare = (
-                isinstance(value, np.ndarray)
-                and isinstance(image, Array)
-                and value.shape == image.shape
-            )
-            images[kind] = (
-                array(value, axes=image.axes, spacing=image.spacing, unit=image.unit)
-                if is_bare
-                else value
-            )
-        elif hasattr(value, "keys") and not hasattr(value, "to_frame"):
-            for key in value.keys():  # noqa: SIM118, it may be a pandas frame
-                sort(str(key), value[key])
-        elif value is not None:
-            if (name or "value") in (*columns, "file") or np.ndim(value) > 1:
-                raise ArgumentError(
-                    f"the column {name or 'value'!r} is given twice, or is not flat"
-                )
-            columns[name or "value"] = value
+        try:
+            inspect.signature(function).bind(None, **self.settings)
+        except TypeError as error:
+            raise ArgumentError(
+                f"cannot call {name}(image{', …' * bool(self.settings)}) of {path}: {error}"
+            ) from None
+        return functools.partial(self._call, function)
 
-    for part in returned if isinstance(returned, tuple) else [returned]:
-        sort(None, part)
-    if not images and not columns:
-        raise ArgumentError(
-            f"{function.__name__} returned nothing; it must return images, a table or both"
-        )
-    if not columns and "labels" in images:
-        # Every command imports this module, and most need no operations.
-        from gpuimg._operations.labels import measure
+    def _call(self, function: Callable[..., Any], image: Any) -> Any:
+        given = as_xarray(image.array(), image.axes) if isinstance(image, Lazy) else image
+        return function(given, **self.settings)
 
-        names = image.axes if isinstance(image, Array) else image.dims
-        grey = tuple(n for name, n in zip(names, image.shape, strict=True) if name not in "cs")
-        columns = measure(
-            images["labels"], image if images["labels"].shape in (grey, image.shape) else None
-        )
-    return Outcome(images, as_columns(columns))
+
+class OwnModules:
+    """Those that are imported from here on, but for the standard library and installed packages."""
+
+    def __init__(self, folder: Path) -> None:
+        """Paths within ``folder`` count from it, so that a project may move."""
+        self._folder, self._seen, self._found = folder, {*sys.modules, _NAME}, Modules()
+
+    def so_far(self) -> Modules:
+        for name in sys.modules.copy().keys() - self._seen:
+            # A lazy module would load on being asked for an attribute.
+            file = inspect.getattr_static(sys.modules.get(name), "__file__", None)
+            if isinstance(file, str) and _is_own(name, Path(file)) and Path(file).is_file():
+                path = Path(file).absolute()
+                near = path.relative_to(self._folder) if self._folder in path.parents else path
+                self._found = self._found | {name: {"path": str(near), "sha256": _digest(path)}}
+            self._seen.add(name)
+        return self._found
+
+
+def _is_own(name: str, path: Path) -> bool:
+    is_installed = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
+    is_standard = any(
+        path.is_relative_to(sysconfig.get_path(key)) for key in ("stdlib", "platstdlib")
+    )
+    return not (is_installed or is_standard or name.partition(".")[0] == "gpuimg")
+
+
+def _digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def as_they_are_now(modules: Modules, folder: Path) -> Modules:
+    """Those whose files are still there."""
+    paths = {name: folder / facts["path"] for name, facts in modules.items()}
+    return {
+        name: modules[name] | {"sha256": _digest(path)}
+        for name, path in paths.items()
+        if path.is_file()
+    }

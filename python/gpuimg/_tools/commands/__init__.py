@@ -7,9 +7,9 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from gpuimg._base.errors import GpuimgError
+from gpuimg._base.errors import GpuimgError, print_warnings
 from gpuimg._core import __version__
-from gpuimg._tools.commands import bench, in_job, info, join, notebook, run, segment, submit
+from gpuimg._tools.commands import bench, in_job, info, join, notebook, report, run, segment, submit
 
 # Each has ``add_arguments`` and ``run``, and its docstring is its help. All are imported for any
 # one command, so they import operations only when they run.
@@ -18,6 +18,7 @@ _COMMANDS = {
     "segment": segment,
     "run": run,
     "join": join,
+    "report": report,
     "submit": submit,
     "notebook": notebook,
     "bench": bench,
@@ -43,7 +44,7 @@ def _parser() -> argparse.ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     with warnings.catch_warnings():
-        warnings.showwarning = _show_warning
+        print_warnings()
         try:
             return int(options.run(options))
         except (GpuimgError, MemoryError) as error:
@@ -51,7 +52,3 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return 1
         except KeyboardInterrupt:
             return 130
-
-
-def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
-    print(f"gpuimg: warning: {message}", file=sys.stderr)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import argparse
 import ast
+import hashlib
 from pathlib import Path
 from typing import Any
 
 from gpuimg._base.errors import ArgumentError
-from gpuimg._tools.batch import workflow
+from gpuimg._io.stored import reading
+from gpuimg._tools.batch.workflow import Workflow
 from gpuimg._tools.commands import batch
 
 
@@ -25,10 +27,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     settings = dict(map(_setting, options.set))
-    work, digest = workflow.load(options.workflow, options.function, settings)
+    with reading(options.workflow):
+        source = options.workflow.read_bytes()
+    task = batch.task_of(options, Workflow(options.workflow, source, options.function, settings))
+    digest = hashlib.sha256(source).hexdigest()
     parameters = {"command": "run", "workflow_sha256": digest, "function": options.function}
     return batch.run_many(
-        options, work, parameters | {f"set {name}": repr(value) for name, value in settings.items()}
+        options, task, parameters | {f"set {name}": repr(value) for name, value in settings.items()}
     )
 
 

@@ -1,0 +1,1 @@
+"""One HTML page on a run, which needs no other file."""
