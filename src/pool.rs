@@ -1,6 +1,7 @@
 //! A bounded store of freed memory blocks, so that a repeated call allocates nothing.
 
 use std::collections::VecDeque;
+use std::ops::RangeInclusive;
 use std::sync::{Mutex, MutexGuard};
 
 use crate::sync::lock;
@@ -32,8 +33,14 @@ impl<Block> Pool<Block> {
 
     /// The most recently returned block of this size: the likeliest to be in a cache.
     pub fn take(&self, size: usize) -> Option<Block> {
+        self.take_within(size..=size)
+    }
+
+    /// Likewise, of the smallest of these sizes that there is.
+    pub fn take_within(&self, sizes: RangeInclusive<usize>) -> Option<Block> {
         let mut blocks = self.locked();
-        let index = blocks.iter().rposition(|(held, _)| *held == size)?;
+        let fitting = blocks.iter().enumerate().rev().filter(|(_, (size, _))| sizes.contains(size));
+        let (index, _) = fitting.min_by_key(|(_, (size, _))| *size)?;
         blocks.remove(index).map(|(_, block)| block)
     }
 

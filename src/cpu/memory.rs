@@ -195,7 +195,10 @@ impl HostMemory {
     }
 
     pub fn reused(bytes: usize) -> Option<Self> {
-        POOL.take(size_class(bytes)).map(|block| Self::from_block(block, bytes))
+        // The windows of a lazy image differ a little, and would fill the pool with every size.
+        let size = size_class(bytes);
+        POOL.take_within(size..=size.saturating_add(size / 3))
+            .map(|block| Self::from_block(block, bytes))
     }
 
     pub fn fresh(bytes: usize) -> Result<Self> {

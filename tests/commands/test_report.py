@@ -55,7 +55,7 @@ def test_the_page_in_a_browser(page, browser):
     assert "low count: 0" in every("#outliers .card")[0].text
     assert {picture.get_property("naturalWidth") for picture in every("img")} == {256}
     titles = {well.get_attribute("title"): well for well in every("#map button:enabled")}
-    assert len(every("#map button")) == 48 and {"B07: 4", "C02: 0"} <= titles.keys()
+    assert len(every("#map button")) == 96 and {"B07: 4", "C02: 0"} <= titles.keys()
     titles["B07: 4"].click()
     (card,) = every("#images .card")
     card.click()

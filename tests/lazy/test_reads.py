@@ -119,7 +119,11 @@ def test_a_wrong_guess_at_otsus_level_is_corrected(monkeypatch, scheduler):
         {"zarr_format": 2, "compressors": {"id": "zlib"}, "order": "F"},
         {"zarr_format": 2, "compressors": {"id": "lz4"}, "dtype": ">u2"},
         {"zarr_format": 2, "compressors": {"id": "bz2"}},
-        {"zarr_format": 2, "filters": {"id": "delta", "dtype": "<u2"}},
+        {
+            "zarr_format": 2,
+            "compressors": None,
+            "chunk_key_encoding": {"name": "v2", "separator": "/"},
+        },
     ],
 )
 def test_chunks_are_read_as_zarr_reads_them(options):

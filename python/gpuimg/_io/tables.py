@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
@@ -72,17 +72,28 @@ def row_count(table: Table) -> int:
 
 
 def _write_csv(path: Path, names: Sequence[str], tables: Iterable[Table]) -> None:
-    with path.open("wb") as file:
-        file.write(b",".join(map(_quoted, [*names, _VERSION_COLUMN])) + b"\r\n")
-        for table in tables:
-            for start in range(0, row_count(table), _ROWS_PRINTED_AT_ONCE):
-                count = min(row_count(table) - start, _ROWS_PRINTED_AT_ONCE)
-                empty = np.zeros(count, np.int64), [b""]
-                columns = [
-                    _printable(table[name][start : start + count]) if name in table else empty
-                    for name in names
-                ]
-                file.write(csv_rows([*columns, np.full(count, FORMAT_VERSION, np.int64)], count))
+    from concurrent.futures import ThreadPoolExecutor  # Slow to import.
+
+    with path.open("wb") as file, ThreadPoolExecutor(1) as printer:
+        header = b",".join(map(_quoted, [*names, _VERSION_COLUMN])) + b"\r\n"
+        printing = printer.submit(bytes, header)
+        # Each block is printed while the next is fetched and the one before is written.
+        for columns, count in _blocks(names, tables):
+            printed, printing = printing, printer.submit(csv_rows, columns, count)
+            file.write(printed.result())
+        file.write(printing.result())
+
+
+def _blocks(names: Sequence[str], tables: Iterable[Table]) -> Iterator[tuple[list[Any], int]]:
+    for table in tables:
+        for start in range(0, row_count(table), _ROWS_PRINTED_AT_ONCE):
+            count = min(row_count(table) - start, _ROWS_PRINTED_AT_ONCE)
+            empty = np.zeros(count, np.int64), [b""]
+            columns = [
+                _printable(table[name][start : start + count]) if name in table else empty
+                for name in names
+            ]
+            yield [*columns, np.full(count, FORMAT_VERSION, np.int64)], count
 
 
 def _printable(column: NDArray[Any]) -> Any:

@@ -60,9 +60,14 @@ def join(
 
 
 def _digest(files: Sequence[Entry], table: str, records: Records) -> str:
-    paths = (records.path(file["name"]) for file in files)
-    sizes = [path.stat().st_size if path.exists() else 0 for path in paths]
-    return hashlib.sha256(json.dumps([files, sizes, table], sort_keys=True).encode()).hexdigest()
+    """An image that fails again in the same way changes no table."""
+    facts = [
+        [file, records.path(file["name"]).stat().st_size]
+        if file["status"] == "done"
+        else [file | {"seconds": None}]
+        for file in files
+    ]
+    return hashlib.sha256(json.dumps([facts, table], sort_keys=True).encode()).hexdigest()
 
 
 def _are_there(results: Results, manifest: Manifest) -> bool:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from contextlib import nullcontext
 from pathlib import Path
+from typing import Any
 
 from gpuimg._array.devices import device
 from gpuimg._base.errors import ArgumentError
+from gpuimg._engine.chunked.graphs import dask
 from gpuimg._io.tables import Sheet, check_table_name, our_columns, write_table
 from gpuimg._io.writing import check_image_name, joins_an_image
 from gpuimg._tools.batch import ownership
@@ -22,7 +25,7 @@ def segment_one(path: Path, task: Task, table: Path | None) -> list[int]:
         raise ArgumentError("--properties and --measure-channels need a --table")
     _check_outputs(path, task, table)
     source = Source([path], task.reading)
-    with device(task.device):
+    with device(task.device), _in_threads() if task.reading.lazy else nullcontext():
         image = source.image()
         made = labels_of(image)
         labels = Labels.written(task.output, made) if task.output else Labels.unwritten(made)
@@ -31,6 +34,11 @@ def segment_one(path: Path, task: Task, table: Path | None) -> list[int]:
             columns = labels.table(source.channels(wanted) if wanted else image, task.properties)
             write_table(table, Sheet(list(columns), lambda: [columns]))
         return [int(ids.max(initial=0)) for ids in labels.ids()]
+
+
+def _in_threads() -> Any:
+    """Otherwise Dask would import its library for clusters, only to see that there is none."""
+    return dask("config").set(scheduler=dask("threaded").get)
 
 
 def _check_outputs(path: Path, task: Task, table: Path | None) -> None:

@@ -15,7 +15,7 @@ from gpuimg._operations.transforms.resizing import resize
 
 SIDE = 256
 OVERVIEW, CLOSE_UP = "overview", "close_up"
-OUTLINE_COLOURS = ((255, 220, 0), (0, 220, 255), (255, 80, 220))
+OUTLINE_COLOURS = ((255, 110, 0), (0, 220, 255), (255, 80, 220))
 _CLOSE_UP_FROM = 3 * SIDE
 _CONTRAST = Contrast(percentiles=(0.5, 99.9))
 # Two objects that touch share one line.
@@ -64,7 +64,8 @@ def _picked(plane: Array, shape: Sequence[int]) -> Array:
 
 
 def _picture(grey: Array, labels: Sequence[Array]) -> bytes:
-    shades = compute("a * 255", "uint8", a=stretched(grey, _CONTRAST))
+    # Short of white, so that an outline shows on the brightest object too.
+    shades = compute("a * 225", "uint8", a=stretched(grey, _CONTRAST))
     picture = Image.fromarray(shades.numpy()).convert("RGB")
     for ids, colour in reversed(list(zip(labels, OUTLINE_COLOURS, strict=False))):
         rims = compute(_RIMS, "uint8", a=ids)

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from gpuimg._base.errors import ArgumentError, InternalError
+from gpuimg._base.errors import InternalError
 from gpuimg._base.extras import optional
 from gpuimg._io import imread, imwrite
 from gpuimg._operations import everything as ops
@@ -30,8 +30,6 @@ _SEGMENTATIONS: list[tuple[Callable[..., Any], dict[str, Any]]] = [
 
 
 def run(folder: Path, gigabytes: float) -> None:
-    if not 0.01 <= gigabytes <= 10_000 or not folder.is_dir():
-        raise ArgumentError("--large needs a folder, and --gigabytes must be from 0.01 to 10000")
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         image, labels = Path(scratch, "image.zarr"), Path(scratch, "labels.zarr")
         _generate(image, min(gigabytes, _PEER_GIGABYTES))

@@ -52,6 +52,14 @@ def write_json(
         partial.write_text(text)
 
 
+def is_json(path: Path) -> bool:
+    """Whether ``write_json`` wrote this."""
+    try:
+        return {"format_version", "machine", "results"} <= set(json.loads(path.read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return False
+
+
 def as_text(rows: list[Row], absent: dict[str, str]) -> str:
     parts = []
     for title, group in _groups(rows).items():

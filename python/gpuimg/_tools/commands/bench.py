@@ -9,6 +9,7 @@ from pathlib import Path
 from gpuimg._array.devices import device
 from gpuimg._base.errors import ArgumentError
 from gpuimg._tools import info
+from gpuimg._tools.batch import ownership
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,18 +27,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FOLDER",
         help="instead, time a lazy volume that is written here",
     )
+    add(
+        "--commands",
+        type=Path,
+        metavar="FOLDER",
+        help="instead, time gpuimg segment on a plate and a volume that are written here",
+    )
     add("--races", action="store_true", help="instead, race each family against its fastest peer")
     add("--all", action="store_true", help="as --races, and time every function against a copy")
-    add("--gigabytes", type=float, default=8, help="of that volume (default: 8)")
+    add("--gigabytes", type=float, help="of what is written (default: 8, or 0.5 for --commands)")
     add("--json", type=Path, metavar="FILE", help="also write the figures here, after each case")
 
 
 def run(options: argparse.Namespace) -> int:
     # The benchmark loads every operation, which the other commands must not wait for.
-    from gpuimg._tools.bench import cases, contenders, large, report, timing
+    from gpuimg._tools.bench import cases, commands, contenders, large, report, timing
 
-    if options.large:
-        large.run(options.large, options.gigabytes)
+    if folder := options.large or options.commands:
+        usual = 8 if options.large else 0.5
+        gigabytes = usual if options.gigabytes is None else options.gigabytes
+        if not 0.01 <= gigabytes <= 10_000 or not folder.is_dir():
+            raise ArgumentError(f"{folder} must be a folder, and --gigabytes from 0.01 to 10000")
+        (large if options.large else commands).run(folder, gigabytes)
         return 0
     if not 0.01 <= options.megapixels <= 4096 or not 0 <= options.seconds <= 600:
         raise ArgumentError("--megapixels must be from 0.01 to 4096, and --seconds from 0 to 600")
@@ -45,6 +56,8 @@ def run(options: argparse.Namespace) -> int:
         raise ArgumentError(
             f"cannot write {options.json}: there is no folder {options.json.parent}"
         )
+    if options.json and not (ownership.is_vacant(options.json) or report.is_json(options.json)):
+        raise ownership.not_ours(options.json)
     if options.all or options.races:
         with device((options.device or [None])[0], strict=True):
             return _survey(options)

@@ -13,6 +13,8 @@ _DEVIATIONS_IN_A_SIGMA = 0.6745
 # Where nearly all agree, a small difference is still no news.
 _LEAST_SIGMA_BY_MEDIAN = 0.05
 _FEWEST_IMAGES = 5
+# The median of fewer is too much a matter of chance.
+_FEWEST_OBJECTS = 10
 _MUCH_SATURATION = 0.01
 
 
@@ -41,12 +43,14 @@ def _of_figure(rows: Sequence[Mapping[str, Any]], name: str) -> Iterator[Finding
         by_chance = np.sqrt(max(median, 1)) if kind == "count" else 0
         sigma = max(sigma, _LEAST_SIGMA_BY_MEDIAN * abs(median), by_chance)
         scores = (values - median) / (sigma or np.inf)
+    if kind.startswith("median"):
+        scores[[row.get("count", 0) < _FEWEST_OBJECTS for row in rows]] = 0
     is_empty = (values == 0) & (kind == "count") & (median > 0)
     # An image cannot be too sharp.
     is_far = (scores < -_FAR) | ((scores > _FAR) & (kind != "focus"))
     for image in np.flatnonzero(is_far | is_empty).tolist():
         side = "low" if values[image] < median else "high"
-        reason = f"{side} {name}: {_short(values[image])}, where the median is {_short(median)}"
+        reason = f"{side} {name}: {_short(values[image])}, against a usual {_short(median)}"
         yield Finding(image, reason, max(abs(scores[image]), _FAR))
 
 

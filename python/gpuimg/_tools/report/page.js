@@ -7,7 +7,7 @@ const pictures = byId("pictures").textContent.split(";");
 const images = facts.images.map((row, n) => ({ row, n, well: facts.wells[n], reasons: [] }));
 facts.outliers.forEach(([n, reason]) => images[n].reasons.push(reason));
 
-const PLATE_SHAPES = [[2, 3], [3, 4], [4, 6], [6, 8], [8, 12], [16, 24], [32, 48]];
+const PLATE_SHAPES = [[8, 12], [16, 24], [32, 48]];
 const VIRIDIS = [[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 231, 37]];
 const MOST_CELLS = 1536;
 const OTHERS = "(images without a well)";

@@ -45,7 +45,9 @@ def write_report(folder: Path, page: Path) -> None:
     outliers = findings(rows, figures)
     facts = {
         "title": folder.resolve().name,
-        "parameters": {k: v for k, v in manifest["parameters"].items() if v not in (None, False)},
+        "parameters": {
+            k: v for k, v in manifest["parameters"].items() if v is not None and v is not False
+        },
         "notes": list(filter(None, [mixed_units(done)])),
         "removed": [file["name"] for file in files if file["status"] == "removed"],
         "figures": figures,

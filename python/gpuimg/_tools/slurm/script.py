@@ -101,6 +101,6 @@ def submit(script: str, name: str) -> str:
     if done.returncode:
         raise GpuimgError(f"Slurm refused the job: {done.stderr.strip()}")
     job = done.stdout.strip().splitlines()[-1].partition(";")[0]
-    with suppress(OSError):
-        Path(f"{name}-{job}.sh").write_text(script)
+    with suppress(OSError), Path(f"{name}-{job}.sh").open("x") as file:
+        file.write(script)
     return job
