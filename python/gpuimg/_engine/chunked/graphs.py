@@ -5,13 +5,14 @@ from __future__ import annotations
 import copy
 import functools
 import itertools
+import math
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from gpuimg._array.devices import device, get_device
+from gpuimg._array.devices import device, get_device, release_memory
 from gpuimg._base.extras import optional
 from gpuimg._engine.chunked.boxes import Box, Grid, Index
 from gpuimg._engine.chunked.nodes import SHARED_READS, Given, Key, Node
@@ -19,6 +20,7 @@ from gpuimg._engine.chunked.sharing import Reading, SharedReads, TaskReads
 
 KEPT = "gpuimg-kept-"
 _FAN_IN = 16
+_MANY_CHUNKS = 64
 
 
 def _token() -> str:
@@ -59,6 +61,9 @@ class Pass:
         """For one computation, at whose end Dask lets go of it, and so of what it has decoded."""
         begun = copy.copy(self)
         if self._is_with_caller:
+            if math.prod(self.grid.counts) >= _MANY_CHUNKS:
+                # The pool is full of the last pass's sizes, and the shared pieces need the room.
+                release_memory()
             begun._reads = SharedReads(self.readings(), soon=self.grid.counts[-1] + 1)  # noqa: SLF001
         return begun
 

@@ -7,6 +7,8 @@ import operator
 import struct
 from typing import Any
 
+_DESCRIPTION = 270
+
 
 def check_whole(tiff: Any) -> None:
     if not len(tiff.pages):
@@ -18,6 +20,19 @@ def check_whole(tiff: Any) -> None:
         or struct.unpack(tiff.tiff.offsetformat, link)[0] >= tiff.filehandle.size
     ):
         raise ValueError(f"it is cut short after {len(tiff.pages)} planes")
+    if _lost_its_description(tiff):
+        raise ValueError("it is cut short within the description of its axes and its calibration")
+
+
+def _lost_its_description(tiff: Any) -> bool:
+    """That may come last in the file. tifffile drops a tag whose value it cannot reach."""
+    first, layout, file = tiff.pages.first, tiff.tiff, tiff.filehandle
+    if _DESCRIPTION in first.tags:
+        return False
+    file.seek(first.offset)
+    (count,) = struct.unpack(layout.tagnoformat, file.read(layout.tagnosize))
+    tags = (file.read(layout.tagsize) for _ in range(count))
+    return any(struct.unpack_from(f"{tiff.byteorder}H", tag) == (_DESCRIPTION,) for tag in tags)
 
 
 def damage_in(tiff: Any, series: Any) -> str | None:

@@ -25,7 +25,7 @@ PIXELS = "pixel"
 OF_VERSION_1 = "version 1"
 """The origin of such a record's rows, which belong in the main table whatever made them."""
 Record: TypeAlias = dict[str, Any]
-"""docs/plates.md lists its keys."""
+"""The manifest's entry of an image, with what its tables and the report need."""
 
 
 class Part(NamedTuple):
