@@ -2,6 +2,7 @@
 
 pub mod convert;
 pub mod filter;
+pub mod fourier;
 pub mod gaussian;
 pub mod graph;
 pub mod hulls;

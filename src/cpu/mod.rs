@@ -10,6 +10,7 @@ mod colours;
 mod components;
 mod convert;
 mod exchange;
+mod fourier;
 mod fused;
 pub mod gather;
 mod helpers;

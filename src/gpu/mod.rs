@@ -6,6 +6,7 @@ mod components;
 mod custom;
 pub mod disk_cache;
 mod exchange;
+mod fourier;
 mod groups;
 mod histogram;
 mod kernels;

@@ -5,6 +5,7 @@ pub mod components;
 pub mod custom;
 pub mod exchange;
 pub mod footprint;
+pub mod fourier;
 pub mod fused;
 pub mod histogram;
 pub mod layout;
@@ -38,6 +39,7 @@ pub trait Backend:
     + components::Components
     + custom::Custom
     + exchange::Exchange
+    + fourier::Fourier
     + fused::Fused
     + histogram::Histogram
     + layout::Layout

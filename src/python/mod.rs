@@ -9,6 +9,7 @@ mod dlpack;
 mod encoding;
 mod exchange;
 mod filter;
+mod fourier;
 mod fused;
 mod histogram;
 mod host_array;
@@ -45,6 +46,6 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<image::PyImage>()?;
     module.add_function(wrap_pyfunction!(image::set_waiting, module)?)?;
     device::add_items(module)?;
-    add_families!(module: activity, components, custom, encoding, exchange, filter, fused, histogram, layout, map, project, regions, resample, segment);
+    add_families!(module: activity, components, custom, encoding, exchange, filter, fourier, fused, histogram, layout, map, project, regions, resample, segment);
     Ok(())
 }

@@ -5,6 +5,7 @@
 from gpuimg._operations.cells import *
 from gpuimg._operations.corrections import *
 from gpuimg._operations.custom import *
+from gpuimg._operations.fourier import *
 from gpuimg._operations.labels import *
 from gpuimg._operations.layout import *
 from gpuimg._operations.linear import *

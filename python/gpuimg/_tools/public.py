@@ -17,6 +17,7 @@ _FAMILIES = [
     "gpuimg._operations.neighbours",
     "gpuimg._operations.cells",
     "gpuimg._operations.corrections",
+    "gpuimg._operations.fourier",
     "gpuimg._operations.custom",
 ]
 _ON_DEMAND = {

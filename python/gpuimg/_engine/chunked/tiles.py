@@ -17,6 +17,7 @@ from gpuimg._engine.chunked.boxes import Grid
 from gpuimg._engine.chunked.executor import each_value, planned
 from gpuimg._engine.chunked.image import Lazy
 from gpuimg._engine.record import Operation
+from gpuimg._engine.roles import Role
 
 # Room for a halo, and for the most intermediate images that an operation makes.
 _BYTES_PER_PIXEL = 96
@@ -34,7 +35,11 @@ def in_tiles(
     import logging  # Slow to import, and rarely needed.
 
     values = [*each_value(given.values()), destination]
-    resident = device_of(values)
+    # A kernel or a PSF may lie on the GPU, since every tile gets its own copy.
+    small = [
+        given.get(name) for name, role in record.parameters.roles.items() if role is Role.TABLE
+    ]
+    resident = device_of(value for value in values if not any(value is each for each in small))
     if (resident or get_device()).backend == "cpu":
         raise failure
     advice = "" if _WAY_OUT in str(failure) else f" {_WAY_OUT}"

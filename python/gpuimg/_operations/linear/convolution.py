@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from gpuimg._array import Array, as_array, compute, converted, pixels_of, with_pixels
+from gpuimg._array import Array, as_array, compute, converted, pixels_of, table, with_pixels
 from gpuimg._array.operators import matrix_product
 from gpuimg._base.arguments import pixel_type
 from gpuimg._base.errors import ArgumentError
 from gpuimg._core import filter as core_filter
 from gpuimg._engine import Destination, ImageLike, Reach, TableLike, operation
 from gpuimg._operations._footprints import Radii
+from gpuimg._operations._spectra import check_finite, correlated, three
 
 __all__ = ["convolve", "local_cross_correlation", "multiply_matrix"]
 
@@ -47,6 +48,7 @@ def convolve(
     convolution_kernel: TableLike,
     destination: Destination = None,
     *,
+    method: Literal["direct", "fft"] = "direct",
     dtype: DTypeLike | None = None,
 ) -> Array:
     """Weight each pixel's neighbours by a kernel, and add them up.
@@ -64,6 +66,11 @@ def convolve(
         axis. A 2D kernel works on each plane of a stack.
     destination : array, optional
         An array to write the result into.
+    method : {"direct", "fft"}, optional
+        With "fft" the time hardly depends on the kernel. Switch to it for more than about 15 × 15
+        or 7 × 7 × 7 weights. It agrees to within a millionth of the brightest pixel, so exact zeros
+        and whole numbers do not stay exact, and a lazy image's chunks show in the last bits. It
+        takes no NaN or infinity.
     dtype : dtype, optional
         The result's type, instead of float32.
 
@@ -78,7 +85,16 @@ def convolve(
     [0. 3. 2. 1. 0.]
     """
     image = as_array(source)
-    return _correlated(image, _weights(convolution_kernel, image), dtype)
+    weights = _weights(convolution_kernel, image)
+    if not isinstance(method, str) or method not in ("direct", "fft"):
+        raise ArgumentError(f"method must be 'direct' or 'fft', not {method!r}")
+    if method == "direct" or not image.size or not weights.size:
+        return _correlated(image, weights, dtype)
+    if not np.isfinite(weights).all():
+        raise ArgumentError("with method='fft', the kernel cannot hold NaN or infinity")
+    check_finite(image, "the image")
+    kernel = table(weights.reshape(three(weights.shape)), "float32", image.device)
+    return converted(correlated(image, kernel), dtype)
 
 
 @operation(result="float32", reach=_halo_of("kernel"), categories=["filter"])
