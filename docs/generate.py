@@ -18,6 +18,7 @@ SECTIONS = {
     "notebook": ("Files, pictures and tools", "_io _display frames profiling catalogue clusters"),
     "pointwise": ("Arithmetic and logic", "pointwise custom"),
     "filters": ("Filters", "linear morphology"),
+    "fourier": ("Deconvolution, drift and Fourier transforms", "fourier"),
     "corrections": ("Denoising, illumination and colour", "corrections"),
     "statistics": ("Projections, statistics and thresholds", "statistics"),
     "geometry": ("Cutting, drawing and transforms", "layout transforms"),

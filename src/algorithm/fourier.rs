@@ -15,7 +15,10 @@ fn is_deep([z, ..]: &Axes) -> bool {
 
 fn outermost<'a>(axes: &Axes<'a>, course: Course<'a>) -> Pass<'a> {
     let (along, axis) = if is_deep(axes) { (Along::Z, axes[0]) } else { (Along::Y, axes[1]) };
-    Pass { along, axis, course }
+    match course {
+        Course::Backward => Pass::backward(along, axis),
+        _ => Pass { along, axis, course },
+    }
 }
 
 /// That of a whole spectrum.

@@ -34,12 +34,14 @@ def having(function, *roles):
 
 
 # By hand: the functions that take any chunks, that compute at once, and that need whole frames.
+# Those with tests of their own work in tiles, which is not exact, or give more than an image.
 TAKERS = json.loads(Path(__file__).with_name("lazy_functions.json").read_text())
 ROWS = [
     pytest.param(row, id=key)
     for family in table.families().values()
     for key, row in rows.keyed(family.ROWS)
     if not row.tested_in and having(getattr(gpuimg, row.name), *IMAGE_ROLES)
+    if row.name not in TAKERS["own tests"]
 ]
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpuimg._array import Array, compute, pixels_of, table, with_pixels
+from gpuimg._array.indexing import read
 from gpuimg._base.axes import plain_axes
 from gpuimg._base.errors import ArgumentError
 from gpuimg._core import Image, fourier
@@ -123,6 +124,18 @@ class Domain:
         """With a ``mirrored`` kernel, this is a correlation."""
         made = fourier.filtered(pixels_of(image), self.axes, response.pixels(), mirrored, **ending)
         return with_pixels(image, made)
+
+    def correlation_near_zero(self, image: Array, other: Spectrum, reach: Sequence[int]) -> Array:
+        """At the offsets within ``reach``. Only those rows go through the last transforms."""
+        *outer, x = self.axes
+        axes = [
+            axis._replace(first=-far % axis.plan.length, kept=2 * far + 1)
+            for axis, far in zip(outer, reach, strict=False)
+        ]
+        shape = (*(axis.kept for axis in axes), x.kept)
+        rows = fourier.filtered(pixels_of(image), [*axes, x], other.pixels(), True)
+        columns = np.arange(-reach[2], reach[2] + 1) % x.kept
+        return read(Array(rows, shape, plain_axes(3)), (..., columns))
 
     def tables(self, of: Callable[[int, NDArray[Any]], NDArray[Any]]) -> dict[str, Array]:
         """Operands "z", "y" and "x" for a formula on a spectrum. ``of`` gets an axis, counted from

@@ -96,7 +96,7 @@ pub enum Edge {
 pub struct Axis<'a> {
     pub plan: &'a Plan,
     pub edge: Edge,
-    /// The pixel that comes first. Those before it come last.
+    /// The pixel that comes first in a forward transform. Those before it come last.
     pub first: usize,
     /// So many points continue the image's end. Any others lead up to its beginning.
     pub after: usize,
@@ -191,7 +191,7 @@ impl<'a> Pass<'a> {
     }
 
     pub fn backward(along: Along, axis: Axis<'a>) -> Self {
-        Self { along, axis, course: Course::Backward }
+        Self { along, axis: Axis { first: 0, ..axis }, course: Course::Backward }
     }
 
     /// That of its result.

@@ -13,8 +13,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gpuimg._array import Array, compute, table, viewed
+from gpuimg._array import Array, add_up, compute, table, viewed
+from gpuimg._operations._filtering import filtered
 from gpuimg._operations._spectra import Domain, Spectrum, finite_extremes, three
+from gpuimg._operations.linear.gaussian import gaussian_blur
+from gpuimg._operations.transforms.resizing import resize
 
 _Vector = NDArray[Any]
 
@@ -31,6 +34,13 @@ _ROUNDS, _SETTLED = 8, 0.004
 # Along a longer axis, the taper's pull is too slight to matter.
 _LONG_AXIS = 384
 _FEWEST_OVERLAPPING = 3
+# Half way to the phase correlation, whose peak is sharp but which heeds noise as much as objects.
+_WHITENED = """re = a * c + b * d
+im = b * c - a * d
+weight / (sqrt(sqrt(re * re + im * im)) + 1e-12) * """
+# Peaks with this share of the highest are looked into.
+_RIVAL, _MOST_RIVALS = 0.4, 8
+_BACKGROUND = (8, 8, 8)
 
 
 def shift_between(reference: Array, moving: Array) -> _Vector:
@@ -40,10 +50,10 @@ def shift_between(reference: Array, moving: Array) -> _Vector:
         return np.zeros(reference.ndim)
     scales = [1 / (high / 2 - low / 2) / 2 for low, high in ranges]
     pair = [viewed(image, three(image.shape)) for image in (reference, moving)]
-    steps = _rough_steps(pair[0].shape)
-    small = [_binned(image, steps, scale) for image, scale in zip(pair, scales, strict=True)]
+    small = [_binned(image, scale) for image, scale in zip(pair, scales, strict=True)]
     levels = [float(image.mean()) for image in small]
-    shift, reach = _rough_shift(small, levels) * steps, np.array(steps) + 1
+    steps = np.divide(pair[0].shape, small[0].shape)
+    shift, reach = _rough_shift(small, levels) * steps, np.ceil(steps).astype(int) + 1
     is_long = all(length == 1 or length >= _LONG_AXIS for length in pair[0].shape)
     for _ in range(_ROUNDS):
         earlier, shift = shift, _refined(pair, scales, levels, shift, reach)
@@ -53,26 +63,12 @@ def shift_between(reference: Array, moving: Array) -> _Vector:
     return np.asarray(shift[3 - reference.ndim :].round(3) + 0.0)
 
 
-def _rough_steps(shape: Sequence[int]) -> list[int]:
-    steps = [1, 1, 1]
-    while math.prod(lengths := np.floor_divide(shape, steps).tolist()) > _ROUGH_PIXELS:
-        if max(lengths) < 2 * _SHORTEST_ROUGH_AXIS:
-            break
-        steps[lengths.index(max(lengths))] *= 2
-    return steps
-
-
-def _binned(image: Array, steps: Sequence[int], scale: float) -> Array:
-    for axis, step in enumerate(steps):
-        if step > 1:
-            before, length, after = image.shape[:axis], image.shape[axis], image.shape[axis + 1 :]
-            whole = (
-                image[(*[slice(None)] * axis, slice(length - length % step))]
-                if length % step
-                else image
-            )
-            grouped = viewed(whole, (math.prod(before) * (length // step), step, math.prod(after)))
-            image = viewed(grouped.mean(axis=1), (*before, length // step, *after))
+def _binned(image: Array, scale: float) -> Array:
+    """Halved until it is small. Interpolating halfway between two pixels gives their mean."""
+    while image.size > _ROUGH_PIXELS and (longest := max(image.shape)) >= 2 * _SHORTEST_ROUGH_AXIS:
+        shortest_halved = max(longest / 2, 2 * _SHORTEST_ROUGH_AXIS - 1)
+        halved = [length // 2 if length > shortest_halved else length for length in image.shape]
+        image = resize(image, halved, order=1, anti_aliasing=False, dtype="float32")
     return compute("a * b", "float32", a=image, b=scale)
 
 
@@ -106,37 +102,72 @@ def _tapered(image: Array, scale: float, level: float, share: float, moved: _Vec
     )
 
 
-def _correlation(first: Array, second: Array, least: Sequence[int], weight: str) -> Array:
-    """``weight`` is a formula of the squared frequency ``f``, and of ``re`` and ``im``."""
-    domain = Domain.periodic(first, least)
-    (a, b), (c, d) = domain.spectrum(first), domain.spectrum(second)
-    squares = domain.tables(lambda _, cycles: cycles * cycles)
-    f = compute("z + y + x", None, **squares)
-    lead = f"re = a * c + b * d\nim = b * c - a * d\nweight = {weight}\n"
-    cross = (
-        compute(f"{lead}{part} * weight", None, a=a, b=b, c=c, d=d, f=f) for part in ("re", "im")
+def _weights(domain: Domain) -> Array:
+    """For each frequency, so that neither noise nor the illumination counts."""
+    spread = -2 * (math.pi * _SIGMA) ** 2
+    smooth = domain.tables(lambda _, cycles: np.exp(spread * cycles * cycles))
+    squares = domain.tables(lambda _, cycles: (_LONGEST_WAVE * cycles) ** 2)
+    rows = compute("z * y", None, **smooth), compute("z + y", None, **squares)
+    formula = "f = row_square + square_x\nrow * x * f / (f + 1)"
+    return compute(
+        formula, None, row=rows[0], x=smooth["x"], row_square=rows[1], square_x=squares["x"]
     )
-    return domain.image(Spectrum(*cross))
-
-
-_SMOOTH = f"exp(f * {-2 * (math.pi * _SIGMA) ** 2:.6f})"
-_FINE_WEIGHT = f"{_SMOOTH} * f / (f + {_LONGEST_WAVE**-2:.9f})"
-# Half way to the phase correlation, whose peak is sharp but which heeds noise as much as objects.
-_ROUGH_WEIGHT = f"{_FINE_WEIGHT} / (sqrt(sqrt(re * re + im * im)) + 1e-12)"
 
 
 def _rough_shift(small: Sequence[Array], levels: Sequence[float]) -> _Vector:
-    first, second = (
-        _tapered(each, 1, level, _ROUGH_TAPER, np.zeros(3))
-        for each, level in zip(small, levels, strict=True)
-    )
     # With this room, a shift of more than half the image is not taken for its opposite.
-    scores = _correlation(first, second, [n + n // 2 for n in first.shape], _ROUGH_WEIGHT)
-    peak, lengths = (
-        np.array(np.unravel_index(int(scores.argmax()), scores.shape)),
-        np.array(scores.shape),
+    domain = Domain.periodic(small[0], [length + length // 2 for length in small[0].shape])
+    (a, b), (c, d) = (
+        domain.spectrum(_tapered(image, 1, level, _ROUGH_TAPER, np.zeros(3)))
+        for image, level in zip(small, levels, strict=True)
     )
-    return np.asarray(np.where(2 * peak > lengths, peak - lengths, peak), float)
+    parts = {"a": a, "b": b, "c": c, "d": d, "weight": _weights(domain)}
+    scores = domain.image(
+        Spectrum(*(compute(f"{_WHITENED}{n}", None, **parts) for n in ("re", "im")))
+    )
+    shifts = [np.where(2 * at > scores.shape, at - scores.shape, at) for at in _best_places(scores)]
+    if len(shifts) == 1:
+        return np.asarray(shifts[0], float)
+    # The highest peak may come from two bright objects that are merely alike.
+    details = [
+        compute(
+            "a - b",
+            None,
+            a=gaussian_blur(each, None, 1, 1, 1),
+            b=filtered(each, "mean", _BACKGROUND),
+        )
+        for each in small
+    ]
+    return np.asarray(max(shifts, key=lambda shift: _evidence(details, shift)), float)
+
+
+def _best_places(scores: Array) -> NDArray[Any]:
+    """Of the peaks that rival the highest, from that on."""
+    formula = "where(a == highest and a >= least, a, 0)"
+    near = filtered(scores, "maximum", (2, 2, 2))
+    peaks = compute(
+        formula, None, a=scores, highest=near, least=_RIVAL * float(scores.max())
+    ).numpy()
+    places = np.argwhere(peaks > 0)
+    order = np.argsort(-peaks[tuple(places.T)], kind="stable")[:_MOST_RIVALS]
+    return places[order] if len(places) else np.zeros((1, 3), int)
+
+
+def _overlap(pair: Sequence[Array], whole: NDArray[Any]) -> list[Array]:
+    if not whole.any():
+        return list(pair)
+    lengths = pair[0].shape - np.abs(whole)
+    starts = np.maximum(whole, 0), np.maximum(-whole, 0)
+    boxes = (tuple(map(slice, start.tolist(), (start + lengths).tolist())) for start in starts)
+    return [image[box] for image, box in zip(pair, boxes, strict=True)]
+
+
+def _evidence(pair: Sequence[Array], whole: NDArray[Any]) -> float:
+    """How well the overlapping parts agree, by Fisher's z, weighed by how much they hold."""
+    a, b = _overlap(pair, whole)
+    shared, own, other = (add_up(f, None, a=a, b=b).value for f in ("a * b", "a * a", "b * b"))
+    energy = math.sqrt(own * other)
+    return math.atanh(0.98 * shared / energy) * math.sqrt(energy) if energy else 0.0
 
 
 def _refined(
@@ -151,23 +182,23 @@ def _refined(
     most = np.maximum(shape - _FEWEST_OVERLAPPING, 0)
     whole = np.clip(shift.round(), -most, most).astype(int)
     rest, lengths = np.clip(shift - whole, -0.5, 0.5), shape - np.abs(whole)
-    parts = []
-    for image, scale, level, side in zip(pair, scales, levels, (1, -1), strict=True):
-        starts = np.maximum(side * whole, 0)
-        part = (
-            image[tuple(map(slice, starts.tolist(), (starts + lengths).tolist()))]
-            if whole.any()
-            else image
+    first, second = (
+        _tapered(part, scale, level, _FINE_TAPER, side * rest / 2)
+        for part, scale, level, side in zip(
+            _overlap(pair, whole), scales, levels, (1, -1), strict=True
         )
-        parts.append(_tapered(part, scale, level, _FINE_TAPER, side * rest / 2))
+    )
     reach, radii = np.minimum(reach, lengths // 2), np.where(lengths > 1, _RADIUS, 0)
     # A short axis would otherwise meet its own other end.
-    least = np.where(lengths < _LONG_AXIS, lengths + radii, lengths).tolist()
-    scores = _correlation(parts[0], parts[1], least, _FINE_WEIGHT)
-    around = (
-        np.arange(-far, far + 1) % n for far, n in zip(reach + radii, scores.shape, strict=True)
+    least = np.where(lengths < _LONG_AXIS, lengths + radii, lengths)
+    domain = Domain.periodic(first, np.maximum(least, 2 * (reach + radii) + 1).tolist())
+    weights = _weights(domain)
+    other = Spectrum(
+        *(compute("a * b", None, a=part, b=weights) for part in domain.spectrum(second))
     )
-    near = scores[np.ix_(*around)].numpy().astype(float)
+    near = (
+        domain.correlation_near_zero(first, other, (reach + radii).tolist()).numpy().astype(float)
+    )
     inner = near[
         tuple(slice(radius, n - radius) for radius, n in zip(radii, near.shape, strict=True))
     ]

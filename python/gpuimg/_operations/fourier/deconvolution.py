@@ -31,8 +31,9 @@ _Restore: TypeAlias = Callable[[Array, Array], Array]
 _FLOOR = 1e-6
 # The curvature is at most 6, and the weight that it gives must stay positive.
 _MOST_REGULARIZATION = 0.1
-# A tile's margin is the PSF's length, but at least this many pixels.
+# For its margins, no PSF counts as shorter than this.
 _LEAST_MARGIN = 16
+_WIENERS_REACH = 2
 _MOST_ITERATIONS = 10**6
 # Of the brightest pixel. Smaller steps count as flat ground.
 _FLAT = 1e-4
@@ -87,15 +88,15 @@ def _richardson_lucy(
         )
 
     def restore(image: Array, psf: Array) -> Array:
-        highest = finite_extremes(image, "the image")[1]
+        lowest, highest = finite_extremes(image, "the image")
         if highest <= background:
             return compute("a * 0 + 0", "float32", a=image)
         domain = Domain.around(image, [length // 2 for length in psf.shape], "mirror")
         response, measured = domain.response(psf), (pixels_of(image), _FLOOR * highest, background)
         # From an even start, the first iteration needs only one of its two convolutions.
-        estimate = compute("maximum(a - b, 0)", "float32", a=image, b=background)
+        estimate = image if lowest >= 0 else compute("maximum(a, 0)", "float32", a=image)
         estimate = domain.filtered(estimate, response, mirrored=True)
-        estimate = compute("maximum(a, 0)", None, a=estimate)
+        estimate = compute("maximum(a - b, 0)", None, a=estimate, b=background)
         earlier, light = None, None
         for done in progress(range(1, iterations), iterations - 1, "iterations"):
             if accelerate:
@@ -140,7 +141,7 @@ def _wiener(balance: float) -> _Restore:
 
     def restore(image: Array, psf: Array) -> Array:
         check_finite(image, "the image")
-        domain = Domain.around(image, _margins(psf.shape, image.shape), "mirror")
+        domain = Domain.around(image, _margins(psf.shape, image.shape, _WIENERS_REACH), "mirror")
         real, imaginary = domain.response(psf)
         waves = domain.tables(lambda _, cycles: 2 - 2 * np.cos(2 * math.pi * cycles))
         formula = "1 / maximum(square(a * n) + square(b * n) + balance * square(z + y + x), 1e-30)"
@@ -153,10 +154,12 @@ def _wiener(balance: float) -> _Restore:
     return restore
 
 
-def _margins(psf: tuple[int, ...], shape: tuple[int, ...]) -> list[int]:
-    """Undoing a blur reaches farther than the blur does."""
+def _margins(psf: tuple[int, ...], shape: tuple[int, ...], reach: int) -> list[int]:
+    """Undoing a blur reaches farther than the blur does: so many times the PSF's length."""
     lengths = zip((*[1] * len(shape), *psf)[len(psf) :], shape, strict=True)
-    return [min(max(own, _LEAST_MARGIN), length) if own > 1 else 0 for own, length in lengths]
+    return [
+        min(reach * max(own, _LEAST_MARGIN), length) if own > 1 else 0 for own, length in lengths
+    ]
 
 
 def _in_memory(restore: _Restore, image: Array, psf: Any, title: str) -> Array:
@@ -173,9 +176,9 @@ def _in_memory(restore: _Restore, image: Array, psf: Any, title: str) -> Array:
     )
 
 
-def _in_tiles(restore: _Restore, image: Lazy, psf: Any) -> Lazy:
+def _in_tiles(restore: _Restore, image: Lazy, psf: Any, reach: int) -> Lazy:
     psfs = fitted_to_channels(psf, image.shape, image.axes)
-    halo = np.max([_margins(each.shape, image.grid.shape) for each in psfs], axis=0).tolist()
+    halo = np.max([_margins(each.shape, image.grid.shape, reach) for each in psfs], axis=0).tolist()
 
     def of_tile(part: Part) -> Array:
         tile, own = part.image(), psfs[part.frame[-1] if len(psfs) > 1 else 0]
@@ -185,7 +188,7 @@ def _in_tiles(restore: _Restore, image: Lazy, psf: Any) -> Lazy:
 
 
 def _deconvolve_in_tiles(image: Lazy, psf: Any, **options: Any) -> Lazy:
-    return _in_tiles(_richardson_lucy(**options), image, psf)
+    return _in_tiles(_richardson_lucy(**options), image, psf, reach=1)
 
 
 @operation(result=None, reach=Reach.ARRAY, chunks=_deconvolve_in_tiles, categories=["filter"])
@@ -201,7 +204,7 @@ def deconvolve(
     """Undo a microscope's blur by Richardson and Lucy's method, which suits photon noise.
 
     Each iteration moves light back toward where it came from. The result is never negative and
-    keeps the total intensity, less the background. The image is taken to go on as its mirror image,
+    keeps the total intensity. The image is taken to go on as its mirror image,
     so borders neither darken nor ring. Negative pixels count as 0.
 
     A lazy image, or a NumPy image that does not fit the GPU, is deconvolved in overlapping tiles.
@@ -219,7 +222,8 @@ def deconvolve(
         More give a sharper and noisier result. 10 to 50 are usual.
     background : float, optional
         The level of the image where there is no object, such as the camera's offset. Giving it
-        sharpens much better than leaving it in, and the result is without it.
+        sharpens much better than leaving it in. The result is without it, and its sum comes within
+        a few percent of the light above it.
     regularization : float, optional
         The weight of the total variation, which smooths noise but keeps edges. Try 0.002; 0.1 is
         the most.
@@ -246,7 +250,7 @@ def deconvolve(
 
 
 def _wiener_in_tiles(image: Lazy, psf: Any, balance: float) -> Lazy:
-    return _in_tiles(_wiener(balance), image, psf)
+    return _in_tiles(_wiener(balance), image, psf, _WIENERS_REACH)
 
 
 @operation(result=None, reach=Reach.ARRAY, chunks=_wiener_in_tiles, categories=["filter"])

@@ -67,7 +67,7 @@ def convolve(
     destination : array, optional
         An array to write the result into.
     method : {"direct", "fft"}, optional
-        With "fft" the time hardly depends on the kernel. Switch to it for more than about 15 × 15
+        With "fft" the time hardly depends on the kernel. Switch to it for more than about 19 × 19
         or 7 × 7 × 7 weights. It agrees to within a millionth of the brightest pixel, so exact zeros
         and whole numbers do not stay exact, and a lazy image's chunks show in the last bits. It
         takes no NaN or infinity.

@@ -12,6 +12,7 @@ from gpuimg._base.errors import ArgumentError
 from gpuimg._tools.bench.agreement import (
     Agreement,
     close,
+    close_inside,
     exact,
     same_basins,
     same_count,
@@ -105,7 +106,42 @@ def _primitives() -> list[Case]:
         Case("transpose", "transpose", lambda s: s.floats),
         Case("non-zero pixels", "nonzero", lambda s: s.plane_mask.ravel()),
         Case("segmenting nuclei, 1/16", "segment", lambda s: corner(s.plane), exact, (24,)),
+        Case("Fourier transform", "fft", lambda s: s.floats, close),
+        Case(
+            "Fourier: kernel 41×41, 1/4",
+            "convolve",
+            lambda s: (corner(s.floats, 2), _bell(41, 41)),
+            close,
+        ),
+        Case("Fourier: deconvolution, 1/4", "deconvolve", _stack_and_psf, close_inside),
+        Case("Fourier: shift, 1/4", "shift", _moved_planes, _same_shift),
     ]
+
+
+def _bell(*shape: int) -> Pixels:
+    grid = np.ogrid[tuple(slice(-1, 1, length * 1j) for length in shape)]
+    bell = np.exp(-4.5 * sum(np.square(axis) for axis in grid))
+    return np.asarray(bell / bell.sum(), np.float32)
+
+
+def _stack_and_psf(scenes: Scenes) -> tuple[Pixels, Pixels]:
+    """At the usual size, 64 × 256 × 256 and 31 × 21 × 21."""
+    side = round((scenes.stack.size / 4 / len(scenes.stack)) ** 0.5)
+    stack = scenes.stack[:, :side, :side].astype(np.float32)
+    sides = (
+        min(most, length // 2 - 1) | 1
+        for most, length in zip((31, 21, 21), stack.shape, strict=True)
+    )
+    return stack, _bell(*sides)
+
+
+def _moved_planes(scenes: Scenes) -> tuple[Pixels, Pixels]:
+    side = len(scenes.floats) // 2
+    return scenes.floats[:side, :side].copy(), scenes.floats[3 : side + 3, 7 : side + 7].copy()
+
+
+def _same_shift(result: Pixels, expected: Pixels) -> bool:
+    return bool(np.abs(result - expected).max() <= 0.5)
 
 
 def _blobs() -> Pixels:

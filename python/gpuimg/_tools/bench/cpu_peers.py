@@ -105,6 +105,15 @@ class OpenCv(Library):
         flags = self.cv.INTER_LINEAR | self.cv.WARP_INVERSE_MAP
         return self.cv.warpAffine(image, _backward(), image.shape[::-1], flags=flags)
 
+    def fft(self, image: Any) -> Any:
+        return self.cv.dft(image, flags=self.cv.DFT_COMPLEX_OUTPUT)[..., 0]
+
+    def convolve(self, image: Any, kernel: Any) -> Any:
+        return self.cv.filter2D(image, -1, kernel, borderType=self.cv.BORDER_REPLICATE)
+
+    def shift(self, reference: Any, moving: Any) -> Any:
+        return np.array(self.cv.phaseCorrelate(moving, reference)[0][::-1])
+
 
 class Diplib(Library):
     name = "DIPlib"
@@ -210,6 +219,18 @@ class Scipy(Library):
     def distances(self, mask: Any) -> Any:
         return self.ndimage.distance_transform_edt(mask)
 
+    def _sibling(self, name: str) -> Any:
+        return importlib.import_module(self.module.replace("ndimage", name))
+
+    def fft(self, image: Any) -> Any:
+        transforms = self._sibling("fft")
+        threads = {"workers": -1} if self.module == Scipy.module else {}
+        return transforms.fftn(image, **threads).real
+
+    def convolve(self, image: Any, kernel: Any) -> Any:
+        padded = np.pad(image, [(length // 2,) * 2 for length in kernel.shape], mode="edge")
+        return self._sibling("signal").fftconvolve(padded, kernel[::-1, ::-1], mode="valid")
+
 
 class ScikitImage(Library):
     name = "scikit-image"
@@ -236,3 +257,12 @@ class ScikitImage(Library):
         if not hasattr(segmentation, "watershed"):
             raise NotImplementedError
         return segmentation.watershed(heights, seeds, mask=mask)
+
+    def deconvolve(self, image: Any, psf: Any) -> Any:
+        restoration = importlib.import_module(f"{self.module}.restoration")
+        return restoration.richardson_lucy(image, psf, 10, clip=False)
+
+    def shift(self, reference: Any, moving: Any) -> Any:
+        registration = importlib.import_module(f"{self.module}.registration")
+        found = registration.phase_cross_correlation(reference, moving, upsample_factor=10)[0]
+        return np.array([float(distance) for distance in found])

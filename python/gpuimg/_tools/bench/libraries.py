@@ -149,3 +149,16 @@ class Gpuimg(Library):
 
     def segment(self, image: Any, diameter: float) -> Any:
         return ops.segment_nuclei(image, diameter=diameter)
+
+    def fft(self, image: Any) -> Any:
+        """Both parts are made, and the real one is compared."""
+        return ops.fft(image)[0]
+
+    def convolve(self, image: Any, kernel: Any) -> Any:
+        return ops.convolve(image, kernel, method="fft")
+
+    def deconvolve(self, image: Any, psf: Any) -> Any:
+        return ops.deconvolve(image, psf, iterations=10)
+
+    def shift(self, reference: Any, moving: Any) -> Any:
+        return ops.estimate_shift(reference, moving)

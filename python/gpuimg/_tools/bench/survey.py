@@ -22,7 +22,13 @@ from gpuimg._tools.samples import sample_nuclei
 _DTYPES = ("uint8", "uint16", "float32")
 _PIXELS_PER_NUCLEUS = {2: 1600, 3: 8000}
 # They take their images for matrices or points, or have nothing to do when both are the same.
-_NOT_FOR_SCENES = (ops.multiply_matrix, ops.write_values_to_positions, ops.reconstruction)
+_NOT_FOR_SCENES: tuple[Any, ...] = (
+    ops.multiply_matrix,
+    ops.write_values_to_positions,
+    ops.reconstruction,
+)
+# They need beads, a time-lapse or a template, where the scenes have nuclei and an even kernel.
+_NOT_FOR_SCENES += (ops.psf_from_beads, ops.correct_drift, ops.match_template)
 # The one target that needs no scene: a pixel that says whether anything changed.
 _FLAG = "flag_dst"
 # Those that a call needs, although their types allow something else.
@@ -37,7 +43,7 @@ _SETTINGS |= {
 }
 _SETTINGS |= {"sigma": 1.5, "sigma_color": 100, "weight": 40, "percent": 90, "min_length": 5}
 _SETTINGS |= {"low": 60, "high": 120, "low_threshold": 200, "high_threshold": 400}
-_SETTINGS |= {"factor": 1.5, "patch_distance": 2}
+_SETTINGS |= {"factor": 1.5, "patch_distance": 2, "largest": 40}
 _SETTINGS |= {"max_distance": 40, "maximum_distance": 40}
 
 
