@@ -7,7 +7,7 @@ from unittest import mock
 
 import numpy as np
 import pytest
-from scipy import ndimage
+from scipy import fft, ndimage, signal
 
 import gpuimg
 from gpuimg._engine import ImageLike, LabelsLike, MaskLike, Reach, operation
@@ -50,6 +50,10 @@ class Careless(libraries.Library):
     add = project = warp = distances = watershed = voronoi_otsu = statistics = otsu
     mode = sphere_maximum = box_maximum = mean = variance = grow = expand = percentile = otsu
     measure = keep_large = transpose = nonzero = segment = otsu
+    fft = convolve = deconvolve = otsu
+
+    def shift(self, reference, moving):
+        return np.zeros(2)
 
     def label(self, mask):
         return mask
@@ -80,6 +84,8 @@ def cupy(monkeypatch):
     filters = SimpleNamespace(**vars(ndimage) | {"distance_transform_edt": distances})
     monkeypatch.setitem(sys.modules, "cupy", library)
     monkeypatch.setitem(sys.modules, "cupyx.scipy.ndimage", filters)
+    monkeypatch.setitem(sys.modules, "cupyx.scipy.fft", fft)
+    monkeypatch.setitem(sys.modules, "cupyx.scipy.signal", signal)
     return device_peers.Cupy(gpuimg.get_device())
 
 
@@ -88,7 +94,7 @@ def test_the_adapter_for_cupy_agrees_on_every_case(cupy):
     league = League(cpu, libraries.Gpuimg(cpu), [cupy])
     results = [timing.run_case(case, [league], 0)[0] for case in cases.choose(None, 0.02, True)]
     assert [(r.case, peer.failure) for r in results for peer in r.peers if peer.failure] == []
-    assert sum(bool(result.speedup) for result in results) == 31
+    assert sum(bool(result.speedup) for result in results) == 33
 
 
 def test_resident_figures_are_held_to_the_targets(gpu, tmp_path, capsys):

@@ -7,7 +7,7 @@ correlated in full. A taper pulls the peak toward no shift, so it moves along un
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -54,13 +54,20 @@ def shift_between(reference: Array, moving: Array) -> _Vector:
     levels = [float(image.mean()) for image in small]
     steps = np.divide(pair[0].shape, small[0].shape)
     shift, reach = _rough_shift(small, levels) * steps, np.ceil(steps).astype(int) + 1
-    is_long = all(length == 1 or length >= _LONG_AXIS for length in pair[0].shape)
     for _ in range(_ROUNDS):
         earlier, shift = shift, _refined(pair, scales, levels, shift, reach)
-        if np.abs(shift - earlier).max() < (max(steps) if is_long else _SETTLED):
+        if np.abs(shift - earlier).max() < (max(steps) if _is_long(pair[0].shape) else _SETTLED):
             break
         reach = np.full(3, 2)
     return np.asarray(shift[3 - reference.ndim :].round(3) + 0.0)
+
+
+def _is_long(shape: Iterable[int]) -> bool:
+    return all(length == 1 or length >= _LONG_AXIS for length in shape)
+
+
+def _without_background(image: Array) -> Array:
+    return compute("a - b", "float32", a=image, b=filtered(image, "mean", _BACKGROUND, "float32"))
 
 
 def _binned(image: Array, scale: float) -> Array:
@@ -129,15 +136,7 @@ def _rough_shift(small: Sequence[Array], levels: Sequence[float]) -> _Vector:
     if len(shifts) == 1:
         return np.asarray(shifts[0], float)
     # The highest peak may come from two bright objects that are merely alike.
-    details = [
-        compute(
-            "a - b",
-            None,
-            a=gaussian_blur(each, None, 1, 1, 1),
-            b=filtered(each, "mean", _BACKGROUND),
-        )
-        for each in small
-    ]
+    details = [_without_background(gaussian_blur(each, None, 1, 1, 1)) for each in small]
     return np.asarray(max(shifts, key=lambda shift: _evidence(details, shift)), float)
 
 
@@ -182,11 +181,13 @@ def _refined(
     most = np.maximum(shape - _FEWEST_OVERLAPPING, 0)
     whole = np.clip(shift.round(), -most, most).astype(int)
     rest, lengths = np.clip(shift - whole, -0.5, 0.5), shape - np.abs(whole)
+    parts = _overlap(pair, whole)
+    # A short taper would cut steep edges into the illumination.
+    if not _is_long(shape):
+        parts, levels = [_without_background(part) for part in parts], (0, 0)
     first, second = (
         _tapered(part, scale, level, _FINE_TAPER, side * rest / 2)
-        for part, scale, level, side in zip(
-            _overlap(pair, whole), scales, levels, (1, -1), strict=True
-        )
+        for part, scale, level, side in zip(parts, scales, levels, (1, -1), strict=True)
     )
     reach, radii = np.minimum(reach, lengths // 2), np.where(lengths > 1, _RADIUS, 0)
     # A short axis would otherwise meet its own other end.

@@ -28,6 +28,7 @@ _MOST_BRIGHTNESS = 1.5
 _USUAL_REACH = 6
 _NOISE_PERCENTILES = 15.87, 50
 _SAMPLED_BEADS = 15
+_FAINT_SIGMA = 1.5
 
 
 @operation(result="float32", reach=Reach.FRAME)
@@ -92,9 +93,18 @@ def psf_from_beads(
         first = place - np.array(shape) // 2 - starts
         bead = viewed(bead[tuple(map(slice, first.tolist(), (first + shape).tolist()))], shape)
         total = compute("a + b", None, a=total, b=bead)
-    psf = compute("maximum(a, 0)", None, a=total)
+    psf = _without_noise(total)
     psf = compute("a / b", None, a=psf, b=float(psf.sum()) or 1)
     return viewed(psf, shape, axes_of(source)._replace(origin=None))
+
+
+def _without_noise(total: Array) -> Array:
+    """Faint parts are smoothed first, as their clipped noise would add up to a haze."""
+    smooth = gaussian_blur(total, None, *[_FAINT_SIGMA] * 3)
+    rough = compute("a - b", None, a=total, b=smooth)
+    lower, middle = percentiles(rough, _NOISE_PERCENTILES, "percentiles")
+    formula = "maximum(where(b > noise, a, b), 0)"
+    return compute(formula, None, a=total, b=smooth, noise=middle - lower)
 
 
 def _beads(image: Array, threshold: float | None) -> tuple[float, NDArray[Any], Array]:
@@ -106,7 +116,9 @@ def _beads(image: Array, threshold: float | None) -> tuple[float, NDArray[Any], 
     level = level if threshold is None else finite(threshold, "threshold") - background
     places = find_peaks(smooth, min_distance=2, threshold=level)
     if not len(places) or not image.ndim:
-        raise ArgumentError("there is no bead that stands out of the noise; give threshold=")
+        raise ArgumentError(
+            f"no bead stands out of the noise in the image of shape {image.shape}; give threshold="
+        )
     return background, places, smooth
 
 

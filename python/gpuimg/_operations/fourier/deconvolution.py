@@ -222,13 +222,13 @@ def deconvolve(
         More give a sharper and noisier result. 10 to 50 are usual.
     background : float, optional
         The level of the image where there is no object, such as the camera's offset. Giving it
-        sharpens much better than leaving it in. The result is without it, and its sum comes within
-        a few percent of the light above it.
+        sharpens much better than leaving it in. The result is without it, and its sum is the light
+        above it, plus the part of the noise that rises above it in empty places.
     regularization : float, optional
         The weight of the total variation, which smooths noise but keeps edges. Try 0.002; 0.1 is
         the most.
     accelerate : bool, optional
-        Step ahead along the last change. 20 such iterations do about as much as 60 plain ones.
+        Step ahead along the last change. 20 such iterations do about as much as 45 plain ones.
 
     Returns
     -------

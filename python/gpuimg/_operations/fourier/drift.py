@@ -112,7 +112,9 @@ def _moved(frame: Array, shift: NDArray[Any], interpolate: bool) -> Array:
 
 def _with_time(image: Any) -> Array:
     """An array that names no axes, and has three or four, begins with time."""
-    if not isinstance(image, Array) and not named_pixels(image)[1] and np.ndim(image) == 4:
+    is_list = isinstance(image, list | tuple) and len(image) > 0
+    ndim = getattr(image[0] if is_list else image, "ndim", 0) + is_list
+    if not isinstance(image, Array) and not named_pixels(image)[1] and ndim == 4:
         return array(image, axes="tzyx")
     movie = as_array(image)
     if movie.axes == "zyx" and not movie.spacing:
