@@ -6,8 +6,9 @@ typedef unsigned short ushort;
 typedef unsigned int uint;
 typedef unsigned long ulong;
 
-// Room for four groups on a multiprocessor; unasked, ptxas would spill to fit more.
-#define KERNEL extern "C" __global__ __launch_bounds__(GROUP_SIZE, 4) void
+// Room for so many groups on a multiprocessor; unasked, ptxas would spill to fit more.
+#define RESIDENT_GROUPS 4
+#define KERNEL extern "C" __global__ __launch_bounds__(GROUP_SIZE, RESIDENT_GROUPS) void
 #define FUNCTION static __device__ __forceinline__
 #define GLOBAL
 #define LOCAL

@@ -48,7 +48,7 @@ KERNEL columns(GLOBAL const float *from_re, GLOBAL const float *from_im, GLOBAL 
 #endif
         set_point(re, im, index, value);
     }
-    wait_for_group();
+    group_global_barrier();
 #if GOES_FORWARD
     forward(re, im, PLAN);
 #endif

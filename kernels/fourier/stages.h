@@ -1,6 +1,10 @@
 // A group transforms 2^line_bits lines at once, as src/primitive/fourier/plan.rs describes, with the
 // arithmetic of src/cpu/fourier/butterflies.rs. The points of all lines interleave.
 
+// Local memory holds few groups at once, so each may take more registers.
+#undef RESIDENT_GROUPS
+#define RESIDENT_GROUPS 3
+
 typedef struct ALIGNED(8) { float re, im; } Complex;
 
 #if IN_LOCAL

@@ -1,5 +1,7 @@
 """Deconvolution and its PSFs, on blurred and noisy scenes whose truth is known."""
 
+import functools
+
 import numpy as np
 import pytest
 from scipy import ndimage, signal
@@ -61,6 +63,7 @@ def test_the_options_each_help():
     left_in = gpuimg.deconvolve(image, psf, 30).numpy() - 200
     taken_out = gpuimg.deconvolve(image, psf, 30, background=200)
     assert error(taken_out, truth) < error(left_in, truth) and taken_out.min() >= 0
+    assert taken_out.sum() == pytest.approx(truth.sum(), rel=0.04)
     near = ndimage.maximum_filter(truth, 11) > 0
     assert taken_out.numpy()[near].sum() == pytest.approx(truth.sum(), rel=0.05)
 
@@ -129,7 +132,14 @@ def test_all_options_give_the_cpus_bits(gpu):
 
 
 @pytest.mark.parametrize("axes", PSFS)
-@pytest.mark.parametrize("function", [gpuimg.deconvolve, gpuimg.deconvolve_wiener])
+@pytest.mark.parametrize(
+    "function",
+    [
+        gpuimg.deconvolve,
+        functools.partial(gpuimg.deconvolve, background=15),
+        gpuimg.deconvolve_wiener,
+    ],
+)
 def test_tiles_differ_little_from_the_whole(function, axes):
     image = scene(PSFS[axes])[1]
     whole = function(image, PSFS[axes]).numpy()

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias, cast
 
 import numpy as np
 
-from gpuimg._array import Array, add_up, as_array, axes_of, compute, pixels_of, table
+from gpuimg._array import Array, as_array, axes_of, compute, pixels_of, table
 from gpuimg._base.arguments import finite, whole_number
 from gpuimg._base.errors import ArgumentError
 from gpuimg._base.progress import progress
@@ -91,26 +91,27 @@ def _richardson_lucy(
         lowest, highest = finite_extremes(image, "the image")
         if highest <= background:
             return compute("a * 0 + 0", "float32", a=image)
+        if lowest < 0:
+            image = compute("maximum(a, 0)", "float32", a=image)
         domain = Domain.around(image, [length // 2 for length in psf.shape], "mirror")
         response, measured = domain.response(psf), (pixels_of(image), _FLOOR * highest, background)
         # From an even start, the first iteration needs only one of its two convolutions.
-        estimate = image if lowest >= 0 else compute("maximum(a, 0)", "float32", a=image)
-        estimate = domain.filtered(estimate, response, mirrored=True)
-        estimate = compute("maximum(a - b, 0)", None, a=estimate, b=background)
-        earlier, light = None, None
+        estimate, earlier = _light_in(image, domain, response, background), None
         for done in progress(range(1, iterations), iterations - 1, "iterations"):
             if accelerate:
                 estimate, earlier = _predicted(estimate, earlier, done), estimate
             ratio = domain.filtered(estimate, response, dividend=measured)
             if regularization:
-                if done == iterations - 1:
-                    light = _light_after(domain, response, ratio, estimate)
                 estimate = _smoothed(estimate, regularization, highest)
             estimate = domain.filtered(
                 ratio, response, mirrored=True, multiplicand=pixels_of(estimate)
             )
             del ratio
-        return estimate if light is None else _with_sum(estimate, light)
+        if not background and not regularization:
+            return estimate
+        del earlier
+        light = _light_in(image, domain, response, background)
+        return _holding(light, estimate, domain, response, _FLOOR * highest)
 
     return restore
 
@@ -123,15 +124,23 @@ def _predicted(estimate: Array, earlier: Array | None, done: int) -> Array:
     return compute(formula, None, a=estimate, b=earlier, momentum=(done - 1) / (done + 2))
 
 
-def _light_after(domain: Domain, response: Spectrum, ratio: Array, estimate: Array) -> Any:
-    """The sum that a step without smoothing gives. It stays on the device until it is needed."""
-    step = domain.filtered(ratio, response, mirrored=True, multiplicand=pixels_of(estimate))
-    return add_up("a", None, a=step)
+def _light_in(image: Array, domain: Domain, response: Spectrum, background: float) -> Array:
+    """Above the background. It is blurred first, so that little noise survives the clipping."""
+    blurred = domain.filtered(image, response, mirrored=True)
+    return compute("maximum(a - b, 0)", None, a=blurred, b=background)
 
 
-def _with_sum(image: Array, light: Any) -> Array:
-    own = add_up("a", None, a=image).value
-    return compute("a * b", None, a=image, b=light.value / own) if own else image
+def _holding(
+    light: Array, estimate: Array, domain: Domain, response: Spectrum, floor: float
+) -> Array:
+    """A background and smoothing let the sum stray, and a step with the blur twice mends it.
+
+    One factor for the whole image would leave seams between tiles.
+    """
+    ratio = domain.filtered(estimate, response)
+    ratio = domain.filtered(ratio, response, mirrored=True, dividend=(pixels_of(light), floor, 0))
+    ratio = domain.filtered(ratio, response)
+    return domain.filtered(ratio, response, mirrored=True, multiplicand=pixels_of(estimate))
 
 
 def _wiener(balance: float) -> _Restore:
@@ -223,7 +232,7 @@ def deconvolve(
     background : float, optional
         The level of the image where there is no object, such as the camera's offset. Giving it
         sharpens much better than leaving it in. The result is without it, and its sum is the light
-        above it, plus the part of the noise that rises above it in empty places.
+        above it.
     regularization : float, optional
         The weight of the total variation, which smooths noise but keeps edges. Try 0.002; 0.1 is
         the most.
