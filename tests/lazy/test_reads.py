@@ -63,6 +63,7 @@ def store(name, pixels=VOLUME, **options):
 def test_segmenting_and_measuring_decode_each_chunk_three_times(
     gpuimg_command, decoded, name, options
 ):
+    need("zarr")
     store(name)
     count = gpuimg_command("segment", name, "--lazy", "--table", "lazy.csv", *options.split())
     of_labels = [n for key, n in decoded.items() if "labels.zarr" in str(key)]
