@@ -88,11 +88,9 @@ def _richardson_lucy(
         )
 
     def restore(image: Array, psf: Array) -> Array:
-        lowest, highest = finite_extremes(image, "the image")
+        highest = finite_extremes(image, "the image")[1]
         if highest <= background:
             return compute("a * 0 + 0", "float32", a=image)
-        if lowest < 0:
-            image = compute("maximum(a, 0)", "float32", a=image)
         domain = Domain.around(image, [length // 2 for length in psf.shape], "mirror")
         response, measured = domain.response(psf), (pixels_of(image), _FLOOR * highest, background)
         # From an even start, the first iteration needs only one of its two convolutions.
@@ -126,6 +124,8 @@ def _predicted(estimate: Array, earlier: Array | None, done: int) -> Array:
 
 def _light_in(image: Array, domain: Domain, response: Spectrum, background: float) -> Array:
     """Above the background. It is blurred first, so that little noise survives the clipping."""
+    if image.dtype.kind in "if":
+        image = compute("maximum(a, 0)", "float32", a=image)
     blurred = domain.filtered(image, response, mirrored=True)
     return compute("maximum(a - b, 0)", None, a=blurred, b=background)
 
